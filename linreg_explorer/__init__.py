@@ -1,0 +1,97 @@
+"""How expressive can a ReLU network be? Bounds on its linear regions, and a dashboard for them."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .bounds.architecture import Architecture
+from .bounds.builders import convnet, mlp, unet
+from .bounds.histograms import clip, dm, histogram, maximum, precedes, tails
+from .bounds.layers import (
+    AvgPool,
+    ClippedReLU,
+    LeakyReLU,
+    Linear,
+    Maxout,
+    MaxPool,
+    Parallel,
+    ReLU,
+    Residual,
+    Skip,
+    Unpool,
+)
+from .bounds.lower import log10_lower_bound, lower_bound
+from .bounds.matrices import bound_matrix, connector_matrix, gamma, gamma_matrix
+from .bounds.results import Bound, Magnitude
+from .bounds.storage import load_architecture, save_architecture
+from .bounds.sweeps import sweep, sweep_connection, sweep_mlp
+from .bounds.text import parse_widths
+from .bounds.upper import bound, dimension_histograms, dimension_profile, log10_upper_bound, upper_bound
+from .checks import LimitError
+from .progress import Cancelled, watching
+
+if TYPE_CHECKING:
+    from .app.shell import dashboard
+
+__version__ = "0.1.0"
+
+# These need widgets, plotly, pandas or scikit-learn, so each loads when it is first used.
+_LAZY = {"dashboard": "app.shell"}
+
+__all__ = [
+    "Architecture",
+    "AvgPool",
+    "Bound",
+    "Cancelled",
+    "ClippedReLU",
+    "LeakyReLU",
+    "LimitError",
+    "Linear",
+    "Magnitude",
+    "MaxPool",
+    "Maxout",
+    "Parallel",
+    "ReLU",
+    "Residual",
+    "Skip",
+    "Unpool",
+    "bound",
+    "bound_matrix",
+    "clip",
+    "connector_matrix",
+    "convnet",
+    "dashboard",
+    "dimension_histograms",
+    "dimension_profile",
+    "dm",
+    "gamma",
+    "gamma_matrix",
+    "histogram",
+    "load_architecture",
+    "log10_lower_bound",
+    "log10_upper_bound",
+    "lower_bound",
+    "maximum",
+    "mlp",
+    "parse_widths",
+    "precedes",
+    "save_architecture",
+    "sweep",
+    "sweep_connection",
+    "sweep_mlp",
+    "tails",
+    "unet",
+    "upper_bound",
+    "watching",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})

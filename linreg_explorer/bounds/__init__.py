@@ -1,0 +1,1 @@
+"""Bounds on the number of linear regions of an architecture."""

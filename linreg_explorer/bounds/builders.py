@@ -1,0 +1,94 @@
+"""The architectures of Xie et al.: MLPs, the U-Nets of Table 1 and the classifiers of Table 2."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..checks import listed, shown, whole
+from .architecture import Architecture
+from .chain import Chain, Pool, Span, widths
+from .text import parse_size, parse_widths, tokens
+
+
+def _sizes(values: Any) -> Any:
+    return parse_widths(values) if isinstance(values, str) else values
+
+
+def mlp(
+    input_dim: int,
+    hidden: Iterable[int] | str,
+    skips: Iterable[Span] = (),
+    residuals: Iterable[Span] = (),
+    pools: Iterable[Sequence[Any]] = (),
+    output: int | None = None,
+) -> Architecture:
+    """Dense ReLU layers of the widths ``hidden``.
+
+    A skip or residual ``(i, j)`` joins the input of hidden layer ``i`` to the output of hidden layer ``j``,
+    counted from 1. A pool is ``(layer, "average" | "max" | "unpool", window)``: pooling comes before that
+    layer and unpooling after it, both inside the connections that span the layer. A linear ``output`` layer
+    does not change the bound.
+
+    >>> mlp(4, [8, 8, 2], skips=[(1, 2)]).describe()
+    '4 inputs → skip[ReLU 8 (×2)] → ReLU 2'
+    """
+    extras: tuple[Any, ...] = (skips, residuals, pools)
+    return Chain(input_dim, _sizes(hidden), extras[0], extras[1], extras[2], output).build()
+
+
+def from_text(text: str) -> Architecture:
+    """An MLP from text such as ``784-256x2-10``: the input, the hidden widths, the linear output."""
+    sizes = parse_widths(text)
+    if len(sizes) < 3:
+        raise ValueError(
+            f"{shown(text)} has no hidden layer: give the input, hidden widths and output, as in 784-256-10"
+        )
+    return mlp(sizes[0], sizes[1:-1], output=sizes[-1])
+
+
+def _halved(side: int, size: int) -> int:
+    if side % 2:
+        raise ValueError(
+            f"the image side {size} cannot be halved often enough: pooling meets the odd side {side}"
+        )
+    return side // 2
+
+
+def unet(channels: Iterable[int] | str, size: int = 24, skips: bool = True) -> Architecture:
+    """The U-Net of Table 1 on one channel of ``size`` × ``size``; without skips, its auto-encoder."""
+    levels, size = widths(_sizes(channels), "level"), whole(size, "the image side")
+    sides = [size]
+    for _ in levels[1:]:
+        sides.append(_halved(sides[-1], size))
+    down = [count * side**2 for count, side in zip(levels, sides, strict=True)]
+    up = [count * side**2 for count, side in zip(levels, sides[1:], strict=False)][::-1]
+    spans = tuple((level + 1, 2 * len(levels) - level) for level in range(1, len(levels)))
+    pools = [pool for start, end in spans for pool in (Pool(start), Pool(end, "unpool"))]
+    chain = Chain(size**2, (*down, *up, down[0]), spans if skips else (), (), tuple(sorted(pools)), size**2)
+    return chain.build(f"{'U-Net' if skips else 'Auto-encoder'} {'-'.join(map(str, levels))}", dense=False)
+
+
+def convnet(
+    layers: str, size: int = 24, dense: Iterable[int] | str = (256, 128), residuals: bool = True
+) -> Architecture:
+    """A classifier of Table 2 on one channel of ``size`` × ``size``, with ``dense`` ReLU layers at its end.
+
+    Each token of ``layers`` is a convolution's channels. After ``p`` it average-pools 2×2 first; after ``r``
+    it has a residual around it.
+    """
+    side = size = whole(size, "the image side")
+    hidden, spans, pools = [], [], []
+    for number, token in enumerate(tokens(layers), 1):
+        match = re.fullmatch(r"([pr]?)([\d.]+)", token)
+        if not match:
+            raise ValueError(f"cannot read the layer {shown(token)}: write channels as 16, p16 or r16")
+        if match[1] == "p":
+            side = _halved(side, size)
+            pools.append(Pool(number))
+        elif match[1] == "r" and residuals:
+            spans.append((number, number))
+        hidden.append(parse_size(match[2], f"the channels of layer {number}") * side**2)
+    hidden += listed(_sizes(dense), "the dense widths")
+    return Chain(size**2, tuple(hidden), (), tuple(spans), tuple(pools)).build(layers, dense=False)

@@ -1,0 +1,72 @@
+"""What a backward pass would cost, found by running it on sizes alone."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .architecture import Architecture
+from .methods import Method
+from .passes import Passes
+
+_OVERHEAD = 600  # Python's own cost for one term, in word operations
+
+
+class _Shape(NamedTuple):
+    top: int
+    words: float  # 64-bit words in the largest entry
+
+
+@dataclass
+class Cost:
+    """An arithmetic for ``Passes`` that adds up the work of the others."""
+
+    work: float = 0.0  # exact: word operations; about 2e9 take a second
+    bytes: float = 0.0  # exact: the largest vector
+    entries: int = 0  # log space: entries over all layers
+
+    def _spend(self, terms: float, a: float, b: float, top: int) -> _Shape:
+        small, large = sorted((a + 1, b + 1))
+        self.work += terms * (_OVERHEAD + large * min(small, 4 * small**0.6) + 4 * small)
+        self.bytes = max(self.bytes, (top + 1) * (4 * (a + b) + 64))
+        return _Shape(top, a + b)
+
+    def ones(self, top: int) -> _Shape:
+        return _Shape(top, 0.0)
+
+    def extend(self, u: _Shape, top: int) -> _Shape:
+        self.entries += top + 1
+        self.work += 20 * top
+        self.bytes = max(self.bytes, 8 * top)
+        return _Shape(top, u.words)
+
+    def times(self, a: _Shape, b: _Shape) -> _Shape:
+        return self._spend(a.top + 1, a.words, b.words, a.top)
+
+    def cells(self, n: int, top: int, weight: int = 1) -> _Shape:
+        d = min(top, n)
+        bits = min(d * math.log2(math.e * n * weight / d), n * math.log2(weight + 1))
+        return self._spend(d + 1, bits / 64, 16, d)._replace(top=top, words=bits / 64)
+
+    def pull(self, method: Method, n: int, u: _Shape) -> _Shape:
+        words = n / 64 if method.name == "naive" else self.cells(n, u.top).words
+        terms = u.top + 1.0
+        if u.words and method.name not in ("naive", "montufar", "serra") and 3 * u.top > n:
+            # Column d of the band has (3d − n)/2 rows up to d = n/2, and (n − d)/2 from there.
+            terms += (3 * min(u.top, n / 2) - n) ** 2 / 12 + (n**2 / 4 - (n - max(u.top, n / 2)) ** 2) / 4
+        return self._spend(terms, words, u.words, u.top)
+
+
+def estimate(net: Architecture, method: Method, maxout: str) -> Cost:
+    cost = Cost()
+    Passes(cost, method, maxout).backward(net.layers, entry_dimension(net))
+    return cost
+
+
+def entry_dimension(net: Architecture) -> int:
+    """The input dimension, or less where the first layer cannot tell the difference."""
+    first = net.layers[0] if net.layers else None
+    if first is None or first.kind not in ("relu", "leaky_relu", "linear", "avg_pool"):
+        return net.input_dim
+    return min(net.input_dim, first.cap or net.input_dim)

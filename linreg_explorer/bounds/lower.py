@@ -1,0 +1,89 @@
+"""Lower bounds on the regions of the best network of a shape."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+
+import numpy as np
+from gmpy2 import mpz
+
+from ..checks import LimitError, one_of
+from . import exact, logspace
+from .architecture import Architecture, as_architecture
+from .layers import Linear, ReLU
+from .results import Bound
+from .upper import EXACT_BYTES, LN10, MAX_DIMENSION
+
+LOWER_METHODS = {"montufar": "Montúfar et al. (lower)", "serra": "Serra et al. (lower)"}
+MAX_DIGITS = 10_000_000
+
+
+def _shape(net: Architecture) -> tuple[list[int], int]:
+    """The ReLU widths, and the highest dimension that reaches the last of them."""
+    if not as_architecture(net).dense:
+        raise ValueError("the lower bounds need dense layers; a convolution shares its weights")
+    widths, top, narrowest = [], net.input_dim, net.input_dim
+    for layer in net.without_connections().layers:
+        if type(layer) not in (ReLU, Linear):
+            raise ValueError(f"the lower bounds cover ReLU and linear layers only, not a {layer.title} layer")
+        narrowest = min(narrowest, layer.cap or narrowest)
+        if isinstance(layer, ReLU):
+            widths.append(layer.units)
+            top = narrowest
+    if top > MAX_DIMENSION:
+        raise LimitError(f"regions of dimension {top:,} are past the limit of {MAX_DIMENSION:,}")
+    return widths or [0], top
+
+
+def _candidates(widths: list[int], top: int, method: str) -> list[tuple[float, int, int]]:
+    """``(log value, d, extra fold)`` for each choice that rounding cannot tell from the best."""
+    one_of(method, ["best", *LOWER_METHODS], "lower bound")
+    if method == "serra" and min(widths) < 3:
+        raise ValueError("the lower bound of Serra et al. needs at least 3 units in every layer")
+    last = logspace.cells(widths[-1], top)
+    found = []
+    for extra, reach in ((0, top), (1, min(top, min(widths) // 3))):
+        if reach and method in ("best", "serra" if extra else "montufar"):
+            d = np.arange(1, reach + 1)
+            logs = last[d]
+            for width, repeats in Counter(widths[:-1]).items():
+                logs += repeats * d * np.log(width // d + extra)
+            near = np.flatnonzero(logs >= logs.max() * (1 - 1e-11))
+            # Where only Z(n, d) still grows, the highest d wins; elsewhere a tie is a matter of a few.
+            found += [(float(logs[i]), int(i) + 1, extra) for i in near[-8:]]
+    return found
+
+
+def log10_lower_bound(net: Architecture, method: str = "best") -> float:
+    """log10 of ``lower_bound``."""
+    return max(_candidates(*_shape(net), method))[0] / LN10
+
+
+def lower_bound(net: Architecture, method: str = "best") -> Bound:
+    """A number of regions that some network of this shape reaches.
+
+    ``method`` is ``"montufar"`` (Montúfar et al. 2014), ``"serra"`` (Serra et al. 2018) or the ``"best"`` of
+    the two, each at its best number of inputs. Connections add nothing to it. Raises ``ValueError`` for
+    convolutions, pools and other activations.
+
+    >>> from linreg_explorer import mlp
+    >>> lower_bound(mlp(2, [4, 4]))
+    44
+    """
+    widths, top = _shape(net)
+    candidates = _candidates(widths, top, method)
+    reach = max(d for _, d, _ in candidates)
+    digits, table = max(candidates)[0] / LN10, reach * logspace.cells(widths[-1], reach)[-1] / 8
+    if digits > MAX_DIGITS or table > EXACT_BYTES:
+        raise LimitError(
+            f"the exact lower bound is too costly: the limit is {MAX_DIGITS:,} digits and "
+            f"{EXACT_BYTES / 1e6:.0f} MB; use log10_lower_bound"
+        )
+    last, folded = exact.cells(widths[-1], reach), Counter(widths[:-1]).items()
+    return Bound(
+        max(
+            last[d] * math.prod(mpz(width // d + extra) ** (d * repeats) for width, repeats in folded)
+            for _, d, extra in candidates
+        )
+    )

@@ -1,0 +1,60 @@
+"""γ, B and M written out (Xie et al., Definition 10 and Proposition 3)."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..checks import whole
+from ..formatting import showable
+from .columns import gamma_columns
+from .methods import MethodLike, resolve
+
+MAX_COLUMN = 20_000
+MAX_MATRIX = 2_500
+
+
+def gamma(d: int, n: int, method: MethodLike = "xie") -> list[int]:
+    """Bound the pieces that ``n`` ReLUs cut a ``d``-dimensional region into, by number of active units.
+
+    The bound holds in the order ≼, not entry by entry. Raises ``ValueError`` for a size that is not a whole
+    number in range, or an unknown method.
+
+    >>> gamma(2, 6)
+    [0, 0, 1, 5, 9, 6, 1]
+    """
+    n = whole(n, "the number of units n", high=MAX_COLUMN)
+    d = min(whole(d, "the dimension d", low=0), n)
+    (column,) = gamma_columns(resolve(method), n, range(d, d + 1))
+    return [showable(count) for count in column]
+
+
+def gamma_matrix(n: int, method: MethodLike = "xie") -> np.ndarray:
+    """The matrix of Eq. 29, whose column ``d`` is ``gamma(d, n)``. Its entries are Python ints."""
+    n = whole(n, "the number of units n", high=MAX_MATRIX)
+    columns = gamma_columns(resolve(method), n, range(n + 1))
+    return np.array([list(map(int, column)) for column in columns], dtype=object).T
+
+
+def bound_matrix(n: int, method: MethodLike = "xie") -> np.ndarray:
+    """B_n: column ``d`` is ``gamma(d, n)`` clipped at ``d``. Its entries are Python ints.
+
+    >>> bound_matrix(2).tolist()
+    [[1, 0, 1], [0, 3, 2], [0, 0, 1]]
+    """
+    matrix = gamma_matrix(n, method)
+    for d in range(len(matrix)):
+        matrix[d, d] = matrix[d:, d].sum()
+        matrix[d + 1 :, d] = 0
+    return matrix
+
+
+def connector_matrix(n: int, m: int) -> np.ndarray:
+    """M_{n,m}: carries a histogram over dimensions 0..n to one over 0..m.
+
+    >>> connector_matrix(2, 1).tolist()
+    [[1, 0, 0], [0, 1, 1]]
+    """
+    n, m = whole(n, "n", high=MAX_MATRIX), whole(m, "m", high=MAX_MATRIX)
+    matrix = np.zeros((m + 1, n + 1), dtype=object)
+    matrix[np.minimum(np.arange(n + 1), m), np.arange(n + 1)] = 1
+    return matrix

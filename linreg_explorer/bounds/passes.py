@@ -1,0 +1,112 @@
+"""The backward and forward passes over an architecture, in any arithmetic.
+
+A vector has one entry for each dimension 0 .. top. Backwards, ``u[d]`` bounds what the rest of the network
+makes of one region of dimension ``d``. Forwards, ``v[d]`` counts regions of dimension ``d``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from ..progress import track
+from .layers import ClippedReLU, Layer, LeakyReLU, Maxout, ReLU
+from .methods import Method, maxout_series
+
+Vector = Any
+
+
+class Arithmetic(Protocol):
+    """What the backward pass needs. The modules ``exact`` and ``logspace`` are the two that compute."""
+
+    def ones(self, top: int) -> Vector: ...
+
+    def extend(self, u: Vector, top: int) -> Vector:
+        """``u`` with its last entry repeated up to ``top``."""
+
+    def times(self, a: Vector, b: Vector) -> Vector: ...
+
+    def cells(self, n: int, top: int, weight: int = 1) -> Vector:
+        """Σ_{j≤d} C(n, j)·weight^j for each d."""
+
+    def pull(self, method: Method, n: int, u: Vector) -> Vector:
+        """uᵀB_n."""
+
+
+class Counting(Arithmetic, Protocol):
+    """What the forward pass needs besides."""
+
+    def unit(self, top: int) -> Vector:
+        """One region of dimension ``top``."""
+
+    def clip(self, v: Vector, top: int) -> Vector: ...
+
+    def push(self, method: Method, n: int, v: Vector) -> Vector:
+        """B_n v."""
+
+
+def top_after(layer: Layer, top: int) -> int:
+    return min(top, layer.cap or top)
+
+
+@dataclass
+class Passes:
+    """Both passes under one choice of arithmetic, γ and maxout rule."""
+
+    arithmetic: Any
+    method: Method
+    maxout: str
+    _factors: dict[tuple[int, int], Vector] = field(default_factory=dict)
+
+    def factor(self, layer: Layer, top: int, keep: bool = False) -> Vector | None:
+        """The number of pieces by dimension, for a layer that is not a ReLU; ``None`` for a linear one.
+
+        The forward pass meets a nested body again at each level, so it asks to ``keep`` the inner factors.
+        """
+        if isinstance(layer, LeakyReLU):
+            return self.arithmetic.cells(layer.units, top)
+        if isinstance(layer, Maxout | ClippedReLU):
+            n, weight = maxout_series(layer.units, layer.pieces, self.maxout)
+            return self.arithmetic.cells(n, top, weight) if n and weight else None
+        if (id(layer), top) in self._factors:
+            return self._factors.pop((id(layer), top))
+        product = None
+        for part in layer.parts:
+            pieces = self.backward(part, top)
+            product = pieces if product is None else self.arithmetic.times(product, pieces)
+        if keep and layer.parts:
+            self._factors[id(layer), top] = product
+        return product
+
+    def backward(self, layers: tuple[Layer, ...], top: int) -> Vector:
+        """The bound for each input dimension up to ``top``."""
+        arithmetic: Arithmetic = self.arithmetic
+        tops = [top]
+        for layer in layers:
+            tops.append(top_after(layer, tops[-1]))
+        u = arithmetic.ones(tops[-1])
+        for index in track(range(len(layers) - 1, -1, -1)):
+            layer = layers[index]
+            if isinstance(layer, ReLU):
+                u = arithmetic.pull(self.method, layer.units, u)
+            u = arithmetic.extend(u, tops[index])
+            if (pieces := self.factor(layer, tops[index])) is not None:
+                u = arithmetic.times(pieces, u)
+        return u
+
+    def forward(
+        self, layers: tuple[Layer, ...], v: Vector, nested: bool = False
+    ) -> Iterator[tuple[Layer, Vector]]:
+        """Each layer, in the order of ``all_layers``, with the dimension histogram after it."""
+        arithmetic: Counting = self.arithmetic
+        for layer in track(layers):
+            for part in layer.parts:
+                yield from self.forward(part, v, nested=True)
+            top = len(v) - 1
+            if (pieces := self.factor(layer, top, keep=nested)) is not None:
+                v = arithmetic.times(pieces, v)
+            v = arithmetic.clip(v, top_after(layer, top))
+            if isinstance(layer, ReLU):
+                v = arithmetic.push(self.method, layer.units, v)
+            yield layer, v

@@ -1,0 +1,77 @@
+"""What the bounds return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..formatting import BigInt, compact, from_log10, log_error, plain, scientific
+from .layers import Layer
+
+
+class Bound(BigInt):
+    """An exact bound. ``proved`` is false where it rests on a conjecture; ``notes`` qualify it."""
+
+    proved: bool
+    notes: tuple[str, ...]
+
+    def __new__(cls, value: int, proved: bool = True, notes: tuple[str, ...] = ()) -> Bound:
+        bound = super().__new__(cls, value)
+        bound.proved, bound.notes = proved, notes
+        return bound
+
+
+@dataclass(frozen=True)
+class Magnitude:
+    """A count known by its logarithm, and exactly where that was cheap. Its text has only certain digits."""
+
+    log10: float
+    exact: int | None = None
+    proved: bool = True
+    notes: tuple[str, ...] = ()
+
+    def text(self, digits: int = 4) -> str:
+        return plain(from_log10(self.log10, digits)) if self.exact is None else compact(self.exact, digits)
+
+    def over(self, other: Magnitude, digits: int = 4) -> str:
+        """The ratio to ``other`` as text. One that rounds to 1 is told apart from 1 where it can be.
+
+        >>> Magnitude(20.0, 10**20 - 7).over(Magnitude(20.0, 10**20))
+        '1 − 7.0e-20'
+        """
+        if self.exact is None or other.exact is None:
+            error = log_error(self.log10, other.log10)
+            return plain(from_log10(self.log10 - other.log10, digits, error))
+        gap = self.exact - other.exact
+        if abs(gap) * 10 ** (digits - 1) < other.exact:
+            sign = "+" if gap > 0 else "−"
+            return f"1 {sign} {scientific(abs(gap), 2, over=other.exact)}" if gap else "exactly 1"
+        return plain(scientific(self.exact, digits, over=other.exact))
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+def magnitude(count: int) -> Magnitude:
+    exact = count if isinstance(count, Bound) else Bound(count)
+    return Magnitude(exact.log10, exact, exact.proved, exact.notes)
+
+
+@dataclass(frozen=True, eq=False)
+class LayerProfile:
+    """The bound's dimension histogram after one layer, in floating point.
+
+    ``shares[k]`` is the share of regions whose dimension is ``lowest + k``. Shares below 1e-15 at either
+    end are left out.
+    """
+
+    layer: Layer | None  # None for the input
+    log10: float  # of the number of regions so far
+    lowest: int
+    shares: np.ndarray
+    highest_possible: int
+
+    @property
+    def mean_dimension(self) -> float:
+        return self.lowest + float(self.shares @ np.arange(len(self.shares)))

@@ -1,0 +1,76 @@
+"""Checks on what a caller passes in. Each raises a ``ValueError`` that names the cause."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import reprlib
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from .formatting import compact
+
+MAX_SIZE = 10**15
+
+
+class LimitError(ValueError):
+    """The input is well formed, but past a stated limit."""
+
+
+def shown(value: object) -> str:
+    """A short quotation of ``value`` for an error message."""
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        return compact(int(value))
+    return str(value) if isinstance(value, numbers.Real) else reprlib.repr(value)
+
+
+def whole(value: Any, what: str, low: int = 1, high: int = MAX_SIZE) -> int:
+    """``value`` as a Python int from ``low`` to ``high``."""
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if not is_number or not (isinstance(value, numbers.Integral) or float(value).is_integer()):
+        raise ValueError(f"{what} must be a whole number, not {shown(value)}")
+    if value < low:
+        wanted = "positive (at least 1)" if low == 1 else f"at least {low:,}"
+        raise ValueError(f"{what} must be {wanted}, not {shown(value)}")
+    if value > high:
+        raise LimitError(f"{what} is {shown(value)}, past the limit of {high:,}")
+    return int(value)
+
+
+def real(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
+    """``value`` as a finite float from ``low`` to ``high``."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not abs(value) < 1e308:
+        raise ValueError(f"{what} must be a finite number, not {shown(value)}")
+    if not low <= float(value) <= high:
+        wanted = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise ValueError(f"{what} must be {wanted}, not {shown(value)}")
+    return float(value)
+
+
+def listed(values: Any, what: str) -> tuple[Any, ...]:
+    """``values`` as a tuple; text and single values are refused."""
+    scalar_array = getattr(values, "ndim", 1) == 0
+    if scalar_array or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise ValueError(f"{what} must be a list, not {shown(values)}")
+    return tuple(values)
+
+
+def one_of(value: Any, options: Collection[str], what: str) -> str:
+    """``value``, if it is among ``options``."""
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"unknown {what} {shown(value)}; choose from {', '.join(options)}")
+    return value
+
+
+def read_bytes(path: str | Path, limit: int) -> bytes:
+    """The content of a file of at most ``limit`` bytes."""
+    try:
+        with Path(path).open("rb") as file:
+            too_long = Path(path).stat().st_size > limit
+            content = b"" if too_long else file.read(limit + 1)
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from None
+    if too_long or len(content) > limit:
+        raise LimitError(f"{Path(path).name} is larger than the limit of {limit / 1e6:,.0f} MB")
+    return content

@@ -1,0 +1,128 @@
+"""The ``linreg-explorer`` command."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from . import __version__
+from .bounds.architecture import Architecture
+from .bounds.builders import from_text
+from .bounds.methods import MAXOUT_RULES, METHODS, resolve
+from .bounds.reproduce import report
+from .bounds.results import magnitude
+from .bounds.storage import load_architecture, save_architecture
+from .bounds.upper import bound, upper_bound
+from .checks import whole
+from .formatting import log10_text
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(message)
+
+
+def _printable(text: str) -> str:
+    """Text from a user's file, with nothing in it that a terminal would act on."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def read_network(text: str) -> Architecture:
+    if os.path.isfile(text) or re.search(r"[/\\]|\.[a-zA-Z]\w*$", text):
+        return load_architecture(Path(text))
+    return from_text(text)
+
+
+def _bound(args: argparse.Namespace) -> None:
+    net, method = read_network(" ".join(args.arch)), resolve(args.method)
+    result = (
+        magnitude(upper_bound(net, method, args.maxout)) if args.exact else bound(net, method, args.maxout)
+    )
+    if args.save:
+        save_architecture(net, args.save)
+    if args.json:
+        data = {
+            "format": "linreg-explorer/bound",
+            "version": 1,
+            "name": net.name,
+            "network": net.describe(),
+            "method": method.name,
+            "maxout": args.maxout,
+            "proved": result.proved,
+            "log10": result.log10,
+            "bound": result.text(),
+            "exact": None if result.exact is None else str(result.exact),
+            "notes": result.notes,
+        }
+        print(json.dumps(data, indent=2))
+        return
+    lines = [
+        f"network  {net.name + ': ' if net.name else ''}{net.describe()}",
+        f"method   {method.label}; maxout rule {args.maxout}",
+        f"bound    at most {result.exact if args.exact else result.text(6)} linear regions",
+        f"log10    {log10_text(result.log10)} ({'log space' if result.exact is None else 'exact integers'})",
+        *(f"note     {note}" for note in result.notes),
+    ]
+    print("\n".join(map(_printable, lines)))
+
+
+def _reproduce(args: argparse.Namespace) -> None:
+    print("\n".join(report()))
+
+
+def _serve(args: argparse.Namespace) -> None:
+    from .app import launcher
+
+    port = whole(args.port, "the port", low=0, high=65535)
+    if args.command == "lab":
+        launcher.lab(Path(args.folder), port, not args.no_browser)
+    else:
+        launcher.serve(port, not args.no_browser)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="linreg-explorer", description="With no command, open the dashboard.")
+    parser.add_argument("--version", action="version", version=__version__)
+    parser.set_defaults(run=_serve)
+    commands = parser.add_subparsers(dest="command")
+
+    lab = commands.add_parser("lab", help="JupyterLab on a copy of the notebooks")
+    lab.add_argument("--folder", default="linreg-notebooks", help="where the copy goes (%(default)s)")
+    for server, port, flag in ((parser, 8866, False), (lab, argparse.SUPPRESS, argparse.SUPPRESS)):
+        server.add_argument("--port", type=int, default=port, help="the first port to try (8866)")
+        server.add_argument("--no-browser", action="store_true", default=flag, help="only print the address")
+
+    command = commands.add_parser("bound", help="the upper bound of a network")
+    command.add_argument("arch", nargs="+", metavar="ARCH", help="sizes such as 784-256x2-10, or a file")
+    command.add_argument("--method", default="xie", help=f"{', '.join(METHODS)} (%(default)s)")
+    command.add_argument("--maxout", default="pairs", help=f"{', '.join(MAXOUT_RULES)} (%(default)s)")
+    command.add_argument("--exact", action="store_true", help="print every digit, or refuse")
+    command.add_argument("--json", action="store_true", help="print JSON")
+    command.add_argument("--save", metavar="FILE", help="also save the architecture as JSON")
+    command.set_defaults(run=_bound)
+
+    commands.add_parser("reproduce", help="the paper's numbers beside ours").set_defaults(run=_reproduce)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        args = _parser().parse_args(argv)
+        args.run(args)
+        sys.stdout.flush()
+    except ValueError as error:
+        print(f"linreg-explorer: {_printable(str(error))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0

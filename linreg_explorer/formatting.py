@@ -1,0 +1,121 @@
+"""Numbers of any size as text, with no digit that is not known to be right."""
+
+from __future__ import annotations
+
+import math
+import re
+from decimal import Decimal
+
+import gmpy2
+import mpmath
+
+#: What a log-space result may be off by, in log10: this share of its value, plus ``LOG_FLOOR``.
+LOG_SHARE = 1e-12
+LOG_FLOOR = 1e-12
+
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MP = mpmath.MPContext()  # mpmath's shared context has one precision for all threads
+_MP.dps = 40
+
+
+class BigInt(int):
+    """An int that can always be shown. ``str`` gives every digit; ``repr`` rounds past 60 of them."""
+
+    def __str__(self) -> str:
+        return str(gmpy2.mpz(int(self)))
+
+    def __repr__(self) -> str:
+        return str(self) if abs(self) < 10**60 else scientific(self, 6)
+
+    def __format__(self, spec: str) -> str:
+        try:
+            return super().__format__(spec)
+        except (OverflowError, ValueError):
+            return format(Decimal(str(self)), spec.removesuffix("d"))
+
+    @property
+    def log10(self) -> float:
+        return math.log10(self) if self else -math.inf
+
+
+def showable(value: int) -> int:
+    """A plain int where Python can print one, and a ``BigInt`` beyond."""
+    return int(value) if value.bit_length() < 14_000 else BigInt(value)
+
+
+def _rounded(value: mpmath.mpf, digits: int) -> str:
+    if not value:
+        return "0"
+    exponent = int(_MP.floor(_MP.log10(abs(value))))
+    mantissa, carry = f"{float(value / _MP.mpf(10) ** exponent):.{digits - 1}e}".split("e")
+    return f"{mantissa}e{exponent + int(carry)}"
+
+
+def scientific(value: int, digits: int = 4, *, over: int = 1) -> str:
+    """``value / over`` to so many significant digits.
+
+    >>> scientific(2**10000)
+    '1.995e3010'
+    """
+    return _rounded(_MP.mpf(int(value)) / _MP.mpf(int(over)), digits)
+
+
+def compact(value: int, digits: int = 4) -> str:
+    """Every digit below 10^15, and ``scientific`` from there."""
+    return f"{int(value):,}" if abs(value) < 10**15 else scientific(value, digits)
+
+
+def log_error(*log10s: float) -> float:
+    """How far a sum or difference of these log-space results can be from the true one."""
+    return sum(LOG_SHARE * abs(value) + LOG_FLOOR for value in log10s)
+
+
+def from_log10(log10: float, digits: int = 4, error: float | None = None) -> str:
+    """``10**log10`` with as many of ``digits`` as both ends of its error interval agree on.
+
+    >>> from_log10(2031.734856)
+    '5.431e2031'
+    >>> from_log10(1e10 + 0.5)
+    '3e10000000000'
+    """
+    error = log_error(log10) if error is None else error
+    ends = [_MP.mpf(10) ** (_MP.mpf(log10) + side * error) for side in (-1, 1)]
+    for kept in range(digits, 0, -1):
+        low, high = (_rounded(end, kept) for end in ends)
+        if low == high:
+            return low
+    return f"about 1e{round(log10)}"
+
+
+def log10_text(log10: float, decimals: int = 6) -> str:
+    """A log-space result itself, cut to the decimals that are certain."""
+    error = log_error(log10)
+    while decimals and f"{log10 - error:.{decimals}f}" != f"{log10 + error:.{decimals}f}" and log10:
+        decimals -= 1
+    return f"{log10:.{decimals}f}"
+
+
+def plain(text: str) -> str:
+    """Scientific notation written out, where that is short and adds no digit.
+
+    >>> plain("6.455e-1"), plain("1.966e0"), plain("6.4e64")
+    ('0.6455', '1.966', '6.4e64')
+    """
+    mantissa, _, exponent = text.partition("e")
+    if exponent and mantissa[0].isdigit() and -4 <= int(exponent) < len(mantissa.replace(".", "")):
+        return f"{Decimal(text):,f}"
+    return text
+
+
+def pretty(text: str) -> str:
+    """Scientific notation for a page.
+
+    >>> pretty("5.431e2031")
+    '5.431×10²⁰³¹'
+    """
+    return re.sub(r"(?<=\d)e(-?\d+)", lambda match: "×10" + match[1].translate(_SUPERSCRIPT), text)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """``1 layer``, ``2 layers``."""
+    return f"{compact(number)} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+import linreg_explorer as lx
+from linreg_explorer.cli import main
+
+
+def test_bound_says_how_it_read_the_network(capsys):
+    assert main(["bound", "2-4x2-1"]) == 0
+    out = capsys.readouterr().out
+    assert "2 inputs → ReLU 4 (×2) → linear 1" in out and "at most 115 " in out
+
+
+def test_bound_as_json_from_a_saved_file(tmp_path, capsys):
+    path = str(tmp_path / "net.json")
+    main(["bound", "3", "6", "6", "1", "--save", path])
+    capsys.readouterr()
+    main(["bound", path, "--json", "--method", "serra"])
+    data = json.loads(capsys.readouterr().out)
+    assert data["exact"] == "1764" and 10 ** data["log10"] == pytest.approx(1764)
+
+
+def test_a_name_cannot_drive_the_terminal(tmp_path, capsys):
+    lx.save_architecture(lx.Architecture(2, [lx.ReLU(2)], name="\x1b[2J"), tmp_path / "net.json")
+    main(["bound", str(tmp_path / "net.json")])
+    assert "\\x1b[2J" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["bound", "2-0-1"], "positive"),
+        (["bound", "2-1"], "no hidden layer"),
+        (["bound", "2-2.5-1"], "whole number"),
+        (["bound", "missing.json"], "cannot read"),
+        (["bound", "2-2-1", "--method", "x"], "unknown method"),
+        (["bound", "3072-4096x10-1", "--exact"], "too costly"),
+        (["--port", "70000"], "port"),
+        (["nonsense"], "invalid choice"),
+    ],
+)
+def test_bad_input_is_one_line_and_exit_2(arguments, message, capsys):
+    assert main(arguments) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+def test_reproduce(capsys):
+    assert main(["reproduce"]) == 0
+    out = capsys.readouterr().out
+    for text in (
+        "0.573941",
+        "3.278e2450 (3.328e2450)*",
+        "5.137e154 (3.517e154)*",
+        "7.313e1930 (7.313e1930)",
+        "inferred",
+    ):
+        assert text in out
+    assert out.count("as printed") == 4

@@ -1,0 +1,72 @@
+import pytest
+from reference import REFERENCE
+
+import linreg_explorer as lx
+from linreg_explorer.bounds import paper
+from linreg_explorer.bounds.reproduce import compare
+from linreg_explorer.formatting import scientific
+
+METHODS = ["montufar", "serra", "xie"]
+
+
+@pytest.mark.parametrize("method", ["serra", "xie"])
+def test_gamma(method):
+    assert [lx.gamma(d, 6, method) for d in range(7)] == REFERENCE["gamma"][method]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("case", REFERENCE["mlp"])
+def test_mlp(case, method):
+    assert lx.upper_bound(lx.mlp(case["input"], case["hidden"]), method) == case[method]
+
+
+@pytest.mark.parametrize("case", REFERENCE["figure_1"]["values"])
+def test_figure_1(case):
+    net = lx.mlp(case["input"], [case["width"]] * case["depth"])
+    assert lx.upper_bound(net, "ours") / lx.upper_bound(net, "serra") == pytest.approx(
+        case["ratio"], abs=6e-10
+    )
+    swept = lx.sweep_mlp(case["input"], [case["width"]], case["depth"])
+    assert swept.ratio.iloc[-1] == pytest.approx(case["ratio"], abs=6e-10)
+
+
+@pytest.mark.parametrize("case", REFERENCE["connections"])
+def test_connections(case):
+    assert (
+        lx.upper_bound(lx.mlp(case["input"], case["hidden"], case["skips"], case["residuals"])) == case["xie"]
+    )
+
+
+@pytest.mark.parametrize(("case", "row"), list(zip(REFERENCE["table_1"], paper.ROWS[:6], strict=True)))
+def test_table_1(case, row):
+    nets = [lx.unet(case["channels"], case["size"], skips) for skips in (True, False)]
+    assert [scientific(lx.upper_bound(net), 6) for net in nets] == case["computed"]
+    assert (row.network(), list(row.printed[:2])) == (nets[0], case["printed"])
+
+
+@pytest.mark.parametrize(("case", "row"), list(zip(REFERENCE["table_2"], paper.ROWS[6:], strict=True)))
+def test_table_2(case, row):
+    nets = [lx.convnet(case["network"], residuals=residuals) for residuals in (True, False)]
+    assert [scientific(lx.upper_bound(net), 6) for net in nets] == case["computed"]
+    assert (row.network(), row.label, list(row.printed[:2])) == (
+        nets[0],
+        case["printed_label"],
+        case["printed"],
+    )
+
+
+@pytest.mark.parametrize("row", paper.ROWS, ids=lambda row: row.title)
+def test_a_row_has_a_remark_exactly_when_it_differs_from_the_print(row):
+    result = compare(row)
+    assert bool(result.remarks) == (result.computed != row.printed or bool(row.computed_as))
+
+
+def test_table_1_row_4_is_printed_above_serras_bound():
+    serra = lx.upper_bound(paper.ROWS[3].network().without_connections(), "serra")
+    assert serra < 3328 * 10**2447
+
+
+@pytest.mark.parametrize("method", ["xie", "serra"])
+def test_printed_matrices(method):
+    assert lx.gamma_matrix(6, method).tolist() == paper.EQ_29[method]
+    assert lx.bound_matrix(6, method).tolist() == paper.A_2_3[method]
