@@ -30,12 +30,13 @@ def whole(value: Any, what: str, low: int = 1, high: int = MAX_SIZE) -> int:
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
     if not is_number or not (isinstance(value, numbers.Integral) or float(value).is_integer()):
         raise ValueError(f"{what} must be a whole number, not {shown(value)}")
+    value = int(value)
     if value < low:
         wanted = "positive (at least 1)" if low == 1 else f"at least {low:,}"
         raise ValueError(f"{what} must be {wanted}, not {shown(value)}")
     if value > high:
         raise LimitError(f"{what} is {shown(value)}, past the limit of {high:,}")
-    return int(value)
+    return value
 
 
 def real(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:

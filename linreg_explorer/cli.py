@@ -41,9 +41,7 @@ def read_network(text: str) -> Architecture:
 
 def _bound(args: argparse.Namespace) -> None:
     net, method = read_network(" ".join(args.arch)), resolve(args.method)
-    result = (
-        magnitude(upper_bound(net, method, args.maxout)) if args.exact else bound(net, method, args.maxout)
-    )
+    result = magnitude(upper_bound(net, method, args.maxout)) if args.exact else bound(net, method, args.maxout)
     if args.save:
         save_architecture(net, args.save)
     if args.json:

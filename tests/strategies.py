@@ -39,9 +39,4 @@ def connected(draw, widest=8, inputs=8, deepest=6):
     """Keyword arguments of ``mlp``, with connections that may nest or cross."""
     hidden = draw(st.lists(st.integers(1, widest), min_size=1, max_size=deepest))
     some = st.lists(spans(len(hidden)), max_size=3)
-    return {
-        "input_dim": draw(st.integers(1, inputs)),
-        "hidden": hidden,
-        "skips": draw(some),
-        "residuals": draw(some),
-    }
+    return {"input_dim": draw(st.integers(1, inputs)), "hidden": hidden, "skips": draw(some), "residuals": draw(some)}

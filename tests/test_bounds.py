@@ -72,12 +72,8 @@ def test_every_layer_type_equals_dense_matrices(net, method, rule):
 @settings(max_examples=200)
 @given(architectures(largest=200), methods, rules)
 def test_log_space_agrees_with_integers(net, method, rule):
-    assert lx.log10_upper_bound(net, method, rule) == pytest.approx(
-        lx.upper_bound(net, method, rule).log10, abs=1e-9
-    )
-    steps = zip(
-        lx.dimension_profile(net, method, rule), lx.dimension_histograms(net, method, rule), strict=True
-    )
+    assert lx.log10_upper_bound(net, method, rule) == pytest.approx(lx.upper_bound(net, method, rule).log10, abs=1e-9)
+    steps = zip(lx.dimension_profile(net, method, rule), lx.dimension_histograms(net, method, rule), strict=True)
     for profile, counts in steps:
         total = sum(counts)
         assert profile.log10 == pytest.approx(math.log10(total), abs=1e-9)
@@ -170,10 +166,7 @@ def test_bounds_by_depth(n0, widths, method):
 
 
 def test_the_ratio_is_exactly_1_from_three_times_the_input():
-    equal = [
-        lx.upper_bound(net) == lx.upper_bound(net, "serra")
-        for net in (lx.mlp(9, [n] * 3) for n in (25, 27, 28))
-    ]
+    equal = [lx.upper_bound(net) == lx.upper_bound(net, "serra") for net in (lx.mlp(9, [n] * 3) for n in (25, 27, 28))]
     assert equal == [False, True, True]
 
 

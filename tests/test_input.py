@@ -69,18 +69,7 @@ def test_architectures_are_immutable_values():
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "8-8-8-2",
-        "8,8,8,2",
-        "8 8  8 2",
-        "8x3-2",
-        "8×3, 2",
-        " 8 X 3 - 2 ",
-        "8–8–8–2",
-        "[8, 8, 8, 2]",
-        "8x3 → 2,",
-    ],
+    "text", ["8-8-8-2", "8,8,8,2", "8 8  8 2", "8x3-2", "8×3, 2", " 8 X 3 - 2 ", "8–8–8–2", "[8, 8, 8, 2]", "8x3 → 2,"]
 )
 def test_typed_widths(text):
     assert lx.parse_widths(text) == (8, 8, 8, 2)
@@ -119,9 +108,7 @@ def test_a_huge_bound_can_be_shown_in_every_way():
     assert str(bound) == f"{bound}" == f"{bound:d}" == f"{bound:,}".replace(",", "") == "1" + "0" * 5000
     assert (repr(bound), f"{bound:.2e}") == ("1.00000e5000", "1.00e+5000")
     assert pickle.loads(pickle.dumps(bound)).notes == ()
-    assert "e4" in repr(lx.gamma(15_000, 15_000)) and "e4" in repr(
-        lx.dimension_histograms(lx.mlp(1, [9] * 5000))[-2]
-    )
+    assert "e4" in repr(lx.gamma(15_000, 15_000)) and "e4" in repr(lx.dimension_histograms(lx.mlp(1, [9] * 5000))[-2])
 
 
 def test_rounding_carries_and_drops_uncertain_digits():

@@ -33,10 +33,7 @@ def test_a_bound_loads_nothing_heavy():
         "import sys, linreg_explorer as lx; net = lx.mlp(2, [4, 4]); lx.upper_bound(net); lx.log10_upper_bound(net);"
         "print(*{'ipywidgets', 'anywidget', 'plotly', 'pandas', 'sklearn', 'onnx', 'torch'} & set(sys.modules))"
     )
-    assert (
-        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-        == "\n"
-    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
 
 
 def test_every_public_name_exists():

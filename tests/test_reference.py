@@ -23,18 +23,14 @@ def test_mlp(case, method):
 @pytest.mark.parametrize("case", REFERENCE["figure_1"]["values"])
 def test_figure_1(case):
     net = lx.mlp(case["input"], [case["width"]] * case["depth"])
-    assert lx.upper_bound(net, "ours") / lx.upper_bound(net, "serra") == pytest.approx(
-        case["ratio"], abs=6e-10
-    )
+    assert lx.upper_bound(net, "ours") / lx.upper_bound(net, "serra") == pytest.approx(case["ratio"], abs=6e-10)
     swept = lx.sweep_mlp(case["input"], [case["width"]], case["depth"])
     assert swept.ratio.iloc[-1] == pytest.approx(case["ratio"], abs=6e-10)
 
 
 @pytest.mark.parametrize("case", REFERENCE["connections"])
 def test_connections(case):
-    assert (
-        lx.upper_bound(lx.mlp(case["input"], case["hidden"], case["skips"], case["residuals"])) == case["xie"]
-    )
+    assert lx.upper_bound(lx.mlp(case["input"], case["hidden"], case["skips"], case["residuals"])) == case["xie"]
 
 
 @pytest.mark.parametrize(("case", "row"), list(zip(REFERENCE["table_1"], paper.ROWS[:6], strict=True)))
@@ -48,11 +44,7 @@ def test_table_1(case, row):
 def test_table_2(case, row):
     nets = [lx.convnet(case["network"], residuals=residuals) for residuals in (True, False)]
     assert [scientific(lx.upper_bound(net), 6) for net in nets] == case["computed"]
-    assert (row.network(), row.label, list(row.printed[:2])) == (
-        nets[0],
-        case["printed_label"],
-        case["printed"],
-    )
+    assert (row.network(), row.label, list(row.printed[:2])) == (nets[0], case["printed_label"], case["printed"])
 
 
 @pytest.mark.parametrize("row", paper.ROWS, ids=lambda row: row.title)

@@ -38,16 +38,8 @@ def test_version_1_files_open():
     assert chain == lx.mlp(6, [3, 3, 8], [(1, 2)], [(2, 3)], [(2, "max", 2)], output=1)
     body = [lx.ReLU(4, name="first"), lx.LeakyReLU(3), lx.Unpool()]
     branches = [[lx.ClippedReLU(2), lx.Maxout(2, 3)], []]
-    layers = [
-        lx.Skip(body),
-        lx.Residual([lx.MaxPool(2, 4)], 3),
-        lx.Parallel(branches, 5),
-        lx.AvgPool(2),
-        lx.Linear(1),
-    ]
-    assert lx.load_architecture(DATA / "layers-v1.json") == lx.Architecture(
-        3, layers, "every type", ("a note",)
-    )
+    layers = [lx.Skip(body), lx.Residual([lx.MaxPool(2, 4)], 3), lx.Parallel(branches, 5), lx.AvgPool(2), lx.Linear(1)]
+    assert lx.load_architecture(DATA / "layers-v1.json") == lx.Architecture(3, layers, "every type", ("a note",))
 
 
 def nested(depth):

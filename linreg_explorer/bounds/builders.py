@@ -50,9 +50,7 @@ def from_text(text: str) -> Architecture:
 
 def _halved(side: int, size: int) -> int:
     if side % 2:
-        raise ValueError(
-            f"the image side {size} cannot be halved often enough: pooling meets the odd side {side}"
-        )
+        raise ValueError(f"the image side {size} cannot be halved often enough: pooling meets the odd side {side}")
     return side // 2
 
 

@@ -56,9 +56,7 @@ def spans(values: Any, kind: str, depth: int) -> tuple[Span, ...]:
             raise ValueError(f"a {kind} is a pair (start, end), not {shown(item)}")
         start, end = (whole(value, f"a {kind}'s layer", low=-MAX_SIZE) for value in pair)
         if min(start, end) < 1 or max(start, end) > depth:
-            raise ValueError(
-                f"{kind} ({start}, {end}) is outside the network, whose hidden layers are 1 to {depth}"
-            )
+            raise ValueError(f"{kind} ({start}, {end}) is outside the network, whose hidden layers are 1 to {depth}")
         if start > end:
             raise ValueError(f"{kind} ({start}, {end}) starts after it ends")
         checked.append((start, end))

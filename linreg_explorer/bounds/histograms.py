@@ -18,7 +18,7 @@ MAX_LENGTH = 10**7
 def _counts(histogram: Iterable[int]) -> list[int]:
     return [
         int(count)
-        if isinstance(count, numbers.Integral) and count >= 0
+        if isinstance(count, numbers.Integral) and int(count) >= 0
         else whole(count, "a histogram's entry", low=0)
         for count in listed(histogram, "a histogram")
     ]

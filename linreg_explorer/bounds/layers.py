@@ -177,17 +177,5 @@ class Parallel(Layer):
 
 LAYER_TYPES: dict[str, type[Layer]] = {
     cls.kind: cls
-    for cls in (
-        ReLU,
-        LeakyReLU,
-        ClippedReLU,
-        Maxout,
-        MaxPool,
-        Linear,
-        AvgPool,
-        Unpool,
-        Skip,
-        Residual,
-        Parallel,
-    )
+    for cls in (ReLU, LeakyReLU, ClippedReLU, Maxout, MaxPool, Linear, AvgPool, Unpool, Skip, Residual, Parallel)
 }

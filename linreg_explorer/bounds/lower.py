@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from gmpy2 import mpz
 
 from ..checks import LimitError, one_of
+from ..progress import track
 from . import exact, logspace
 from .architecture import Architecture, as_architecture
 from .layers import Linear, ReLU
-from .results import Bound
+from .results import Bound, Magnitude, magnitude
 from .upper import EXACT_BYTES, LN10, MAX_DIMENSION
 
 LOWER_METHODS = {"montufar": "Montúfar et al. (lower)", "serra": "Serra et al. (lower)"}
@@ -71,7 +73,10 @@ def lower_bound(net: Architecture, method: str = "best") -> Bound:
     >>> lower_bound(mlp(2, [4, 4]))
     44
     """
-    widths, top = _shape(net)
+    return _exact(*_shape(net), method)
+
+
+def _exact(widths: list[int], top: int, method: str) -> Bound:
     candidates = _candidates(widths, top, method)
     reach = max(d for _, d, _ in candidates)
     digits, table = max(candidates)[0] / LN10, reach * logspace.cells(widths[-1], reach)[-1] / 8
@@ -87,3 +92,13 @@ def lower_bound(net: Architecture, method: str = "best") -> Bound:
             for _, d, extra in candidates
         )
     )
+
+
+def lower_by_depth(input_dim: int, hidden: Sequence[int], method: str) -> list[Magnitude]:
+    """The lower bound of an MLP cut off after each of its layers, for as long as ``method`` applies."""
+    values = []
+    for depth in track(range(1, len(hidden) + 1)):
+        if method == "serra" and hidden[depth - 1] < 3:
+            break
+        values.append(magnitude(_exact(list(hidden[:depth]), min(input_dim, *hidden[:depth]), method)))
+    return values

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..checks import whole
@@ -58,3 +60,32 @@ def connector_matrix(n: int, m: int) -> np.ndarray:
     matrix = np.zeros((m + 1, n + 1), dtype=object)
     matrix[np.minimum(np.arange(n + 1), m), np.arange(n + 1)] = 1
     return matrix
+
+
+def tail_matrix(matrix: np.ndarray) -> np.ndarray:
+    """Each column's tails: row ``i`` sums the rows from ``i`` on."""
+    return np.cumsum(matrix[::-1], axis=0)[::-1]
+
+
+class Cell(NamedTuple):
+    """Entry ``i`` of γ(d, n)."""
+
+    d: int
+    n: int
+    i: int
+    value: int
+
+
+def theorem_1_terms(d: int, n: int, i: int, method: MethodLike = "xie") -> tuple[Cell, Cell]:
+    """The two cells that Theorem 1 adds for entry ``i`` of γ(d, n), where 1 ≤ d ≤ n and n ≥ 2.
+
+    An entry outside its column counts as 0.
+
+    >>> [cell.value for cell in theorem_1_terms(2, 6, 4)]
+    [2, 7]
+    """
+
+    def cell(column: int, row: int) -> Cell:
+        return Cell(column, n - 1, row, gamma(column, n - 1, method)[row] if 0 <= row < n else 0)
+
+    return cell(d - 1, i), cell(min(d, n - 1), i - 1)

@@ -95,9 +95,7 @@ class Passes:
                 u = arithmetic.times(pieces, u)
         return u
 
-    def forward(
-        self, layers: tuple[Layer, ...], v: Vector, nested: bool = False
-    ) -> Iterator[tuple[Layer, Vector]]:
+    def forward(self, layers: tuple[Layer, ...], v: Vector, nested: bool = False) -> Iterator[tuple[Layer, Vector]]:
         """Each layer, in the order of ``all_layers``, with the dimension histogram after it."""
         arithmetic: Counting = self.arithmetic
         for layer in track(layers):

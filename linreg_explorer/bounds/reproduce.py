@@ -54,9 +54,7 @@ def _figure_1() -> Iterator[str]:
         yield from _aligned([list(row) for row in zip(*columns, strict=True)])
 
 
-def _matrices(
-    title: str, printed: dict[str, list[list[int]]], build: Callable[..., np.ndarray]
-) -> Iterator[str]:
+def _matrices(title: str, printed: dict[str, list[list[int]]], build: Callable[..., np.ndarray]) -> Iterator[str]:
     for method, theirs in printed.items():
         ours = build(6, method).tolist()
         yield f"\n{title}, {method}: {'as printed' if ours == theirs else 'DIFFERS from the print'}"

@@ -107,8 +107,8 @@ def from_json(text: str | bytes) -> Architecture:
         for key in data:
             one_of(key, ("name", "dense"), "key beside the chain:")
         return chain.build(**data)
-    layers = _layers(_arguments(Architecture, data, "the architecture")["layers"], "")
-    return Architecture(**data | {"layers": layers})
+    data["layers"] = _layers(_arguments(Architecture, data, "the architecture")["layers"], "")
+    return Architecture(**data)
 
 
 def save_architecture(net: Architecture, path: str | Path) -> None:

@@ -50,7 +50,10 @@ def log10_by_depth(input_dim: int, width: int, depth: int, method: MethodLike) -
 
 
 def _methods(methods: Iterable[MethodLike] | MethodLike) -> list[Any]:
-    return [resolve(method) for method in (methods if isinstance(methods, list | tuple) else [methods])]
+    return [
+        resolve(method)
+        for method in (methods if isinstance(methods, Iterable) and not isinstance(methods, str) else [methods])
+    ]
 
 
 def sweep(
@@ -84,11 +87,7 @@ def sweep(
 
 
 def sweep_mlp(
-    input_dim: int,
-    widths: Iterable[int],
-    depth: int,
-    method: MethodLike = "xie",
-    baseline: MethodLike = "serra",
+    input_dim: int, widths: Iterable[int], depth: int, method: MethodLike = "xie", baseline: MethodLike = "serra"
 ) -> pd.DataFrame:
     """Figure 1 as a table: a row for each width and each depth up to ``depth``.
 
@@ -128,9 +127,7 @@ def sweep_connection(
 
     chain: Chain | None = as_architecture(net).chain
     if chain is None:
-        raise ValueError(
-            "connections are placed by layer number: build the network with mlp, unet or convnet"
-        )
+        raise ValueError("connections are placed by layer number: build the network with mlp, unet or convnet")
     depth, base = len(chain.hidden), log10_upper_bound(net, method, maxout)
     spans = [(start, end) for start in range(1, depth + 1) for end in range(start, depth + 1)]
     logs = [log10_upper_bound(chain.plus(kind, span).build(), method, maxout) for span in track(spans)]

@@ -111,9 +111,7 @@ def dimension_histograms(
     return [list(map(showable, v)) for _, v in _histograms(net, passes)]
 
 
-def dimension_profile(
-    net: Architecture, method: MethodLike = "xie", maxout: str = "pairs"
-) -> list[LayerProfile]:
+def dimension_profile(net: Architecture, method: MethodLike = "xie", maxout: str = "pairs") -> list[LayerProfile]:
     """``dimension_histograms`` in floating point, for networks of any size."""
     passes, cost = _prepare(net, method, maxout, logspace)
     check_dimension(net.input_dim, cost)

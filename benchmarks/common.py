@@ -1,0 +1,39 @@
+"""Timing and memory for the benchmarks, which borrow their baselines and browser driver from the tests."""
+
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+sys.path[:0] = [str(HERE.parent / "tests"), str(HERE.parent / "tests" / "browser")]
+
+_CHILD = """
+import sys, time
+sys.path[:0] = {path!r}
+def peak():
+    return next(int(line.split()[1]) for line in open("/proc/self/status") if "VmHWM" in line) / 1024
+{setup}
+before, start = peak(), time.perf_counter()
+{code}
+print(time.perf_counter() - start, peak(), peak() - before)
+"""
+
+
+def cold(code, setup="import linreg_explorer as lx", runs=3):
+    """Medians over fresh processes (Linux): seconds of ``code``, peak MB, and the MB that ``code`` added."""
+    program = _CHILD.format(path=sys.path[:3], setup=setup, code=code)
+    outputs = [subprocess.check_output([sys.executable, "-c", program], text=True) for _ in range(runs)]
+    rows = [map(float, output.splitlines()[-1].split()) for output in outputs]
+    return [statistics.median(column) for column in zip(*rows, strict=True)]
+
+
+def seconds(work, runs=3):
+    """The median time of ``work()`` in this process."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)

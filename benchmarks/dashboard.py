@@ -1,0 +1,83 @@
+"""The dashboard in Chromium against two bare Voila pages, all started by the same launcher."""
+
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import common  # noqa: F401  (puts the driver on the path)
+import nbformat
+from driver import COMMAND, Page, chromium, server
+
+STOCK = "import plotly.graph_objects as go\ngo.FigureWidget(go.Scatter(y=[1, 2, 3]))"
+BARE = """
+import ipywidgets as w, plotly.graph_objects as go
+from linreg_explorer.app.widgets import Plot, assets
+plot, slider = Plot(name="bare", layout={"height": "500px"}), w.IntSlider(10).add_class("lx-set-bare")
+def draw(_):
+    plot.figure = go.Figure(go.Scatter(y=[1, slider.value, 3])).to_json()
+slider.observe(draw, "value")
+draw(None)
+w.VBox([assets(), slider, plot]).add_class("lx-root")
+"""
+SLIDERS = {"Bounds": "depth", "γ and B": "n", "Architectures": "width"}
+
+#: Presses the right arrow on a slider, and gives the time to the frame after the last plot was drawn.
+REPAINT = """handle => new Promise((resolve) => {
+    const start = performance.now();
+    let last, timer;
+    const drawn = () => requestAnimationFrame(() => {
+        last = performance.now();
+        clearTimeout(timer);
+        timer = setTimeout(() => { document.removeEventListener("lx-drawn", drawn); resolve(last - start); }, 600);
+    });
+    document.addEventListener("lx-drawn", drawn);
+    handle.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+})"""
+
+
+def repaint(page, name):
+    page.settle()
+    handle = page.control(name).locator(".noUi-handle").first
+    return statistics.median(handle.evaluate(REPAINT) for _ in range(7))
+
+
+def first_plot(browser, url):
+    """The median of three visits, each after the server has had time to start its next kernel."""
+    times = []
+    for _ in range(3):
+        time.sleep(6)
+        start = time.perf_counter()
+        page = Page(browser, url)
+        page.find(".scatterlayer .trace").first.wait_for()
+        times.append(time.perf_counter() - start)
+        page.context.close()
+    return statistics.median(times)
+
+
+def serving(folder, source):
+    path = Path(folder, "page.ipynb")
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), path)
+    code = f"from linreg_explorer.app.launcher import serve; serve(0, False, {str(path)!r})"
+    return server([sys.executable, "-c", code])
+
+
+if __name__ == "__main__":
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        with serving(folder, STOCK) as (url, _):
+            stock = first_plot(browser, url)
+        with serving(folder, BARE) as (url, _):
+            page = Page(browser, url)
+            time.sleep(6)
+            bare = repaint(page, "bare")
+            page.context.close()
+        with server([*COMMAND, "--no-browser", "--port", "0"]) as (url, _):
+            ours = first_plot(browser, url)
+            print(f"first plot: {ours:.2f} s; one stock FigureWidget {stock:.2f} s; ratio {ours / stock:.2f}")
+            page = Page(browser, url)
+            time.sleep(6)
+            for title, slider in SLIDERS.items():
+                page.tab(title)
+                ours = repaint(page, slider)
+                print(f"repaint, {title}: {ours:.0f} ms; a bare plot {bare:.0f} ms; ratio {ours / bare:.1f}")

@@ -1,0 +1,25 @@
+# binder/environment.yml is a copy of this file: Binder reads only that folder.
+name: linreg-explorer
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pip
+  - hatchling>=1.27
+  - anywidget>=0.9.18
+  - cachetools>=5.4
+  - charset-normalizer>=3.3
+  - gmpy2>=2.2
+  - highspy>=1.8
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - mpmath>=1.3
+  - numpy>=2.0
+  - onnx>=1.17
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - plotly>=6.1
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - voila>=0.5.11

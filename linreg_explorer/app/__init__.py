@@ -1,0 +1,1 @@
+"""The dashboard: settings, controls, panels and the launcher."""

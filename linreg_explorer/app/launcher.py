@@ -1,0 +1,115 @@
+"""Starts Voila on the dashboard, or JupyterLab on a copy of the notebooks."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import socket
+import sys
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from traitlets.config import Config
+
+HOST = "127.0.0.1"  # Voila has no login
+_HERE = Path(__file__).parent
+
+
+def notebooks() -> Path:
+    """The folder of notebooks: inside the package when installed, and beside it in a checkout."""
+    packaged = _HERE.parent / "notebooks"
+    return packaged if packaged.is_dir() else _HERE.parents[1] / "notebooks"
+
+
+class ThisPython(KernelSpecManager):
+    """Runs every notebook in this interpreter, whatever kernels the user has registered."""
+
+    def find_kernel_specs(self) -> dict[str, str]:
+        return {"python3": ""}
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        return KernelSpec(argv=argv, display_name="Python 3", language="python")
+
+
+def _voila_config(port: int) -> Config:
+    return Config(
+        {
+            "Voila": {"ip": HOST, "port": port, "open_browser": False, "log_level": "ERROR"},
+            "KernelManager": {"transport": "ipc" if sys.platform == "linux" else "tcp"},
+            "VoilaConfiguration": {
+                "template": "linreg",
+                "allow_template_override": "NO",
+                "kernel_spec_manager_class": ThisPython,
+                "extension_denylist": ["jupyterlab-plotly"],
+                "preheat_kernel": True,
+                "default_pool_size": 1,
+            },
+        }
+    )
+
+
+def serve(port: int, open_browser: bool, notebook: Path | None = None) -> None:
+    """Serve the dashboard on ``port`` or the next free one, until interrupted."""
+    from tornado.ioloop import IOLoop
+    from voila.app import Voila
+
+    with tempfile.TemporaryDirectory(prefix="linreg-explorer-") as folder:
+        # A private folder: Voila serves files beside its notebook, and finds templates on Jupyter's path.
+        shutil.copytree(_HERE / "template", Path(folder, "data", "voila", "templates", "linreg"))
+        page = Path(folder, "page")
+        page.mkdir()
+        shutil.copy(notebook or notebooks() / "dashboard.ipynb", page)
+        paths = [str(Path(folder, "data")), os.environ.get("JUPYTER_PATH")]
+        os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))
+        app: Any = Voila(config=_voila_config(port or _free_port()))
+        app.initialize([str(next(page.iterdir()))])
+
+        def announce() -> None:
+            url = f"http://{HOST}:{app.port}/"
+            print(f"linreg-explorer is running at {url} (Ctrl+C stops it)", flush=True)
+            if open_browser:
+                threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+        IOLoop.current().add_callback(announce)
+        app.start()
+
+
+def _free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return probe.getsockname()[1]
+
+
+def copy_notebooks(folder: Path) -> None:
+    """Copy the notebooks that ``folder`` lacks. A file that is there is never touched."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for source in notebooks().glob("*.ipynb"):
+            if not os.path.lexists(folder / source.name):
+                shutil.copyfile(source, folder / source.name)
+    except OSError as error:
+        raise ValueError(f"cannot copy the notebooks to {folder}: {error.strerror}") from None
+
+
+def lab(folder: Path, port: int, open_browser: bool) -> None:
+    """JupyterLab in ``folder``, with its usual token."""
+    from jupyterlab.labapp import LabApp
+
+    copy_notebooks(folder)
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder.resolve()}",
+            f"--ServerApp.ip={HOST}",
+            f"--ServerApp.port={port}",
+            "--ServerApp.allow_root=True",
+            f"--ServerApp.kernel_spec_manager_class={__name__}.ThisPython",
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            *([] if open_browser else ["--no-browser"]),
+        ]
+    )

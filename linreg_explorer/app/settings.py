@@ -1,0 +1,184 @@
+"""Declarations of settings. One declaration drives a setting's control and its validation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from typing import Any, Self, TypeVar
+
+from ..bounds.chain import checked_pools, spans
+from ..checks import LimitError, listed, one_of, real, shown, whole
+
+T = TypeVar("T")
+Condition = Callable[[Any], bool]
+
+
+@dataclass(frozen=True)
+class Spec:
+    label: str
+    _: KW_ONLY
+    help: str = ""
+    when: Condition | None = None  # the control is shown only if this holds
+    enabled: Condition | None = None  # and greyed out unless this does
+    top: bool = False  # above the plots, not in the left column
+
+    def clean(self, value: Any) -> Any:
+        """``value`` in its one canonical, hashable form. Raises ``ValueError`` if it is not allowed."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Slider(Spec):
+    """Whole numbers, or real ones if ``step`` is a float. ``reach`` lowers the top for given settings."""
+
+    low: float
+    high: float
+    step: float = 1
+    reach: Callable[[Any], int] | None = None
+
+    def clean(self, value: Any) -> float:
+        if isinstance(self.step, float):
+            return round(real(value, self.label, self.low, self.high), 12)
+        return whole(value, self.label, int(self.low), int(self.high))
+
+
+@dataclass(frozen=True)
+class Choice(Spec):
+    """One key of ``options``, whose values are the labels."""
+
+    options: Mapping[str, str]
+    buttons: bool = False
+
+    def clean(self, value: Any) -> str:
+        return one_of(value, self.options, self.label.lower())
+
+
+@dataclass(frozen=True)
+class Toggle(Spec):
+    def clean(self, value: Any) -> bool:
+        if value not in (True, False):
+            raise ValueError(f"{self.label} must be true or false, not {shown(value)}")
+        return bool(value)
+
+
+@dataclass(frozen=True)
+class Text(Spec):
+    """Text that is empty, or that ``parse`` accepts."""
+
+    parse: Callable[[str], object]
+    placeholder: str = ""
+
+    def clean(self, value: Any) -> str:
+        if not isinstance(value, str):
+            value = "-".join(str(whole(item, self.label)) for item in listed(value, self.label))
+        if len(value) > 2000:
+            raise LimitError(f"{self.label}: {len(value):,} characters are past the limit of 2,000")
+        if value.strip():
+            self.parse(value)
+        return value.strip()
+
+
+@dataclass(frozen=True)
+class Sliders(Spec):
+    """From one to ``most`` whole numbers from 1 to ``high``; ``item`` is the word for one."""
+
+    item: str
+    high: int
+    most: int
+
+    def clean(self, value: Any) -> tuple[int, ...]:
+        items = listed(value, self.label)
+        if not 1 <= len(items) <= self.most:
+            raise ValueError(f"{self.label}: give 1 to {self.most} of them, not {len(items):,}")
+        return tuple(whole(item, f"each of the {self.label.lower()}", high=self.high) for item in items)
+
+
+@dataclass(frozen=True)
+class Placed(Spec):
+    """Things placed on the layers of a network, whose ``depth`` follows from the other settings."""
+
+    item: str
+    depth: Callable[[Any], int]
+
+    def within(self, value: Any, depth: int) -> tuple[Any, ...]:
+        """``value``, checked against a network of ``depth`` layers."""
+        raise NotImplementedError
+
+    def squeezed(self, value: Any, depth: int) -> tuple[Any, ...]:
+        """``value``, moved to fit a network that has shrunk to ``depth`` layers."""
+        raise NotImplementedError
+
+    def clean(self, value: Any) -> tuple[Any, ...]:
+        items = listed(value, self.label)
+        if len(items) > 500:
+            raise LimitError(f"{self.label}: {len(items):,} are past the dashboard's limit of 500")
+        return items
+
+
+@dataclass(frozen=True)
+class Spans(Placed):
+    def within(self, value: Any, depth: int) -> tuple[Any, ...]:
+        return spans(value, self.item, depth)
+
+    def squeezed(self, value: Any, depth: int) -> tuple[Any, ...]:
+        return tuple((min(start, depth), min(end, depth)) for start, end in value)
+
+
+@dataclass(frozen=True)
+class Pools(Placed):
+    MAX_WINDOW = 64
+
+    def within(self, value: Any, depth: int) -> tuple[Any, ...]:
+        pools = checked_pools(value, depth)
+        for pool in pools:
+            whole(pool.window, "a pool's window", 2, self.MAX_WINDOW)
+        return tuple(map(tuple, pools))
+
+    def squeezed(self, value: Any, depth: int) -> tuple[Any, ...]:
+        return tuple((min(layer, depth), *rest) for layer, *rest in value)
+
+
+def setting(default: T, spec: Spec) -> T:
+    return field(default=default, metadata={"spec": spec})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Base of each tab's settings. An instance is always valid."""
+
+    @classmethod
+    def specs(cls) -> dict[str, Spec]:
+        return {item.name: item.metadata["spec"] for item in fields(cls)}
+
+    def __post_init__(self) -> None:
+        for name, spec in self.specs().items():
+            object.__setattr__(self, name, spec.clean(getattr(self, name)))
+        for name, spec in self.specs().items():
+            value = getattr(self, name)
+            if isinstance(spec, Placed):
+                object.__setattr__(self, name, spec.within(value, spec.depth(self)))
+            elif isinstance(spec, Slider) and spec.reach:
+                whole(value, spec.label, int(spec.low), spec.reach(self))
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """Other values that go with ``changes``, such as those of a preset."""
+        return {}
+
+    def changed(self, **changes: Any) -> Self:
+        """These settings after ``changes``. What was placed past a new, lower top moves down to it."""
+        specs = self.specs()
+        changes = {name: specs[one_of(name, specs, "setting")].clean(value) for name, value in changes.items()}
+        changes = self.implied(changes) | changes
+        bounded = {
+            name: spec
+            for name, spec in specs.items()
+            if isinstance(spec, Placed) or (isinstance(spec, Slider) and spec.reach)
+        }
+        lowest: dict[str, Any] = {n: spec.low if isinstance(spec, Slider) else () for n, spec in bounded.items()}
+        frame = replace(self, **changes | lowest)
+        for name, spec in bounded.items():
+            if isinstance(spec, Placed):
+                changes.setdefault(name, spec.squeezed(getattr(self, name), spec.depth(frame)))
+            elif spec.reach:
+                changes.setdefault(name, min(getattr(self, name), spec.reach(frame)))
+        return replace(self, **changes)

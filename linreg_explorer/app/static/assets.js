@@ -1,0 +1,42 @@
+// Unpacks plotly's script once a page. Plots wait on `window.linregPlotly.promise`.
+
+async function load(view) {
+  const unzipped = new Blob([view]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const source = await new Response(unzipped).blob();
+  // The wrapper hides an AMD loader from the script, and takes its export.
+  const parts = ["(function (define, module, exports) {", source,
+    "\nwindow.linregPlotly.resolve(module.exports); })(undefined, { exports: {} }, {});"];
+  const script = document.createElement("script");
+  script.charset = "utf-8";
+  script.src = URL.createObjectURL(new Blob(parts, { type: "text/javascript" }));
+  script.onload = () => URL.revokeObjectURL(script.src);
+  document.head.append(script);
+}
+
+// ipywidgets leaves a slider's handles without a name, and a row's buttons with a symbol alone.
+function nameControls(root) {
+  for (const control of root.querySelectorAll(".lx-control :is(.noUi-handle, select, input):not([aria-label])")) {
+    const own = control.closest(".widget-inline-hbox")?.querySelector(".widget-label")?.textContent.trim();
+    const label = own || control.closest("label")?.textContent.trim();
+    const ends = control.closest(".noUi-base")?.querySelectorAll(".noUi-handle").length > 1;
+    const end = control.classList.contains("noUi-handle-lower") ? ", start" : ", end";
+    if (label) control.setAttribute("aria-label", label + (ends ? end : ""));
+  }
+  for (const button of root.querySelectorAll("button.lx-remove")) button.setAttribute("aria-label", button.title);
+}
+
+function render({ model, el }) {
+  const slot = (window.linregPlotly ??= Promise.withResolvers());
+  if (!slot.started) {
+    slot.started = true;
+    load(model.get("script"));
+  }
+  el.style.display = "none";
+  const timer = setInterval(() => {
+    const root = el.closest(".lx-root");
+    if (root) nameControls(root);
+  }, 500);
+  return () => clearInterval(timer);
+}
+
+export default { render };

@@ -1,0 +1,51 @@
+"""One cache for results, bounded by the memory that they take."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import partial
+from typing import Any, ParamSpec, TypeVar, cast
+
+import cachetools
+import cachetools.keys
+import numpy as np
+
+BUDGET = 64_000_000
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def footprint(value: Any) -> int:
+    """Roughly the bytes that ``value`` holds. Long collections are sampled."""
+    if isinstance(value, np.ndarray):
+        if value.dtype != object:
+            return value.nbytes + 128
+        value = value.ravel()
+    elif hasattr(value, "memory_usage"):
+        return int(np.sum(value.memory_usage())) + 4096
+    elif isinstance(value, dict):
+        value = list(value.values())
+    elif (is_dataclass(value) or hasattr(value, "get_params")) and hasattr(value, "__dict__"):
+        return 256 + sum(map(footprint, vars(value).values()))
+    elif not isinstance(value, list | tuple):
+        return sys.getsizeof(value)
+    sample = value[:: len(value) // 61 + 1]
+    return 64 + 8 * len(value) + sum(map(footprint, sample)) * len(value) // max(len(sample), 1)
+
+
+_cache: cachetools.LRUCache[Any, Any] = cachetools.LRUCache(BUDGET, lambda value: 2048 + footprint(value))
+_lock = threading.Lock()
+
+
+def cached(function: Callable[P, R]) -> Callable[P, R]:
+    """Keep a pure function's results, which callers must not change, until newer ones push them out."""
+    key = partial(cachetools.keys.hashkey, function)
+    return cast(Callable[P, R], cachetools.cached(_cache, key, _lock)(function))
+
+
+def clear() -> None:
+    with _lock:
+        _cache.clear()

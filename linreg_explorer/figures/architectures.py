@@ -1,0 +1,112 @@
+"""Figures of where an architecture loses dimension, and of what a connection gains."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..bounds.results import LayerProfile
+from ..formatting import from_log10, log_error, plain, pretty
+from . import theme
+from .diagram import full_name, layer_ticks, short_names
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROWS = 96
+
+
+def dimension_heatmap(profiles: Sequence[LayerProfile], bare: Sequence[LayerProfile] = ()) -> go.Figure:
+    """The dimension histogram after each layer, with its mean; ``bare`` adds the mean without connections."""
+    top = profiles[0].highest_possible
+    step = top // _ROWS + 1
+    shares = np.zeros((top // step + 1, len(profiles)))
+    for column, profile in enumerate(profiles):
+        bins = (profile.lowest + np.arange(len(profile.shares))) // step
+        shares[:, column] = np.bincount(bins, profile.shares, len(shares))
+    layers = [profile.layer for profile in profiles[1:] if profile.layer]
+    where = "dimension %{y}" if step == 1 else f"the {step:,} dimensions around %{{y:,.0f}}"
+    traces = [
+        {
+            "type": "heatmap",
+            "z": np.where(shares > 1e-12, shares, np.nan),
+            "y0": (step - 1) / 2,
+            "dy": step,
+            "zmin": 0,
+            "zmax": 1,
+            "colorscale": [[0, theme.PAPER], [0.1, "#bcd8ee"], [0.4, "#6aa9d8"], [1, "#2b7bba"]],
+            "colorbar": theme.colorbar("share of regions", tickformat=".0%"),
+            "hoverongaps": False,
+            "hovertemplate": where + "<br>%{z:.3p} of the regions<extra></extra>",
+        }
+    ]
+
+    def mean_line(places: list[int], steps: Sequence[LayerProfile], name: str, style: dict[str, str]) -> None:
+        texts = [
+            f"{full_name(each.layer, top)}<br>{name}: {each.mean_dimension:,.2f}<br>"
+            + pretty(f"at most {plain(from_log10(each.log10))} regions")
+            for each in steps
+        ]
+        traces.append(theme.line(places, [p.mean_dimension for p in steps], name, style, **theme.hover(texts)))
+
+    unjoined = [0, *(k for k, layer in enumerate(layers, 1) if layer.kind not in ("skip", "residual"))]
+    if len(bare) == len(unjoined) < len(profiles):
+        mean_line(unjoined, bare, "mean without connections", {"color": theme.MUTED, "dash": "dot"})
+    mean_line(list(range(len(profiles))), profiles, "mean", {"color": theme.INK})
+    return theme.figure(
+        traces,
+        "Dimension of the regions",
+        xaxis=theme.axis("after layer", **layer_ticks(["in", *short_names(layers)], 18)),
+        yaxis=theme.whole_axis("dimension", top, showgrid=False),
+        legend=theme.LEGEND_ABOVE,
+        showlegend=True,
+        margin={"t": 58},
+        font={"size": 14},
+    )
+
+
+def gain_title(kind: str) -> str:
+    return f"Gain of one {kind}: click to place"
+
+
+def gain_heatmap(table: pd.DataFrame, kind: str, placed: Sequence[tuple[int, int]] = ()) -> go.Figure:
+    """A table from ``sweep_connection`` as start × end, coloured by log10 of the gain."""
+    depth = int(table["end"].max())
+    gains = np.full((depth, depth), np.nan)
+    texts = [[""] * depth for _ in range(depth)]
+    for start, end, log10, gain in table[["start", "end", "log10", "log10_gain"]].itertuples(index=False):
+        gains[start - 1, end - 1] = gain
+        factor = pretty(plain(from_log10(gain, error=log_error(log10, log10))))
+        texts[start - 1][end - 1] = f"{kind} ({start}, {end})<br><b>the bound grows {factor}-fold</b>"
+    highest = max(float(np.nanmax(gains)), 0.01)
+    if highest > 3:
+        ticks = theme.power_ticks(gains)
+    else:
+        marks = sorted({float(f"{10**value:.3g}") for value in np.linspace(0, highest * 0.97, 4)})
+        ticks = {"tickvals": np.log10(marks).tolist(), "ticktext": [f"×{mark:g}" for mark in marks]}
+    trace = {
+        "type": "heatmap",
+        "x0": 1,
+        "y0": 1,
+        "z": gains,
+        "zmin": 0,
+        "zmax": highest,
+        "colorscale": theme.ORANGES,
+        "colorbar": theme.colorbar("", **ticks),
+        "hoverongaps": False,
+        "xgap": 1,
+        "ygap": 1,
+        "text": texts,
+        "hovertemplate": "%{text}<extra></extra>",
+    }
+    return theme.figure(
+        [trace],
+        gain_title(kind),
+        xaxis=theme.whole_axis("end layer", depth, showgrid=False, tickangle=0),
+        yaxis=theme.whole_axis("start layer", depth, showgrid=False, autorange="reversed"),
+        shapes=[theme.outline(end, start, theme.INK) for start, end in placed],
+        font={"size": 14},
+    )

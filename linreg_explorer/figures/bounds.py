@@ -1,0 +1,123 @@
+"""Figures of bounds against depth and width."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..bounds.lower import LOWER_METHODS
+from ..bounds.methods import Method
+from ..bounds.results import Magnitude
+from ..formatting import pretty
+from . import theme
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Curve = Sequence[Magnitude]
+_DEPTH = "hidden layers"
+
+
+def _ratio_title(method: Method, baseline: Method) -> str:
+    return f"{theme.text(method.label)} ÷ {theme.text(baseline.label)}"
+
+
+def _needs_log(log10s: Any) -> bool:
+    return bool(np.min(log10s) < -6 or np.max(log10s) > 3)
+
+
+def ratio_curves(
+    curves: Mapping[str, tuple[Curve, Curve]], method: Method, baseline: Method, log: bool = False
+) -> go.Figure:
+    """Figure 1: for each named network, one method's bound over the other's at each depth."""
+    logs = [[a.log10 - b.log10 for a, b in zip(*pair, strict=True)] for pair in curves.values()]
+    log = log or _needs_log(logs)
+    traces = []
+    for index, ((name, pair), values) in enumerate(zip(curves.items(), logs, strict=True)):
+        texts = [
+            pretty(
+                f"{theme.text(name)}, depth {depth}<br><b>ratio {a.over(b, 6)}</b><br>"
+                f"{theme.text(method.label)}: {a}<br>{theme.text(baseline.label)}: {b}"
+            )
+            for depth, (a, b) in enumerate(zip(*pair, strict=True), 1)
+        ]
+        traces.append(
+            theme.line(
+                list(range(1, len(values) + 1)),
+                values if log else [10**value for value in values],
+                theme.text(name),
+                {"color": theme.SERIES[index % 8]},
+                marker={"symbol": theme.SYMBOLS[index % 8], "size": 9},
+                **theme.hover(texts),
+            )
+        )
+    return theme.figure(
+        traces,
+        _ratio_title(method, baseline),
+        xaxis=theme.whole_axis(_DEPTH, len(logs[0])),
+        yaxis=theme.axis("ratio of the bounds", **(theme.power_ticks(logs) if log else {})),
+        showlegend=True,
+    )
+
+
+def bound_curves(upper: Mapping[Method, Curve], lower: Mapping[str, Curve]) -> go.Figure:
+    """Upper and lower bounds against depth. The y values are log10."""
+    series = [(theme.text(m.label), theme.method_line(m), curve) for m, curve in upper.items()]
+    series += [(LOWER_METHODS[name], theme.LOWER_LINES[name], curve) for name, curve in lower.items()]
+    traces = [
+        theme.line(
+            list(range(1, len(curve) + 1)),
+            [value.log10 for value in curve],
+            name,
+            style,
+            **theme.hover([pretty(f"{name}: {value}") for value in curve]),
+        )
+        for name, style, curve in series
+    ]
+    return theme.figure(
+        traces,
+        "Every bound on the number of linear regions",
+        xaxis=theme.whole_axis(_DEPTH, len(traces[0]["x"])),
+        yaxis=theme.axis("regions (log scale)", **theme.power_ticks([y for t in traces for y in t["y"]])),
+        hovermode="x unified",
+    )
+
+
+def ratio_heatmap(
+    table: pd.DataFrame, input_dim: int, method: Method, baseline: Method, log: bool = False
+) -> go.Figure:
+    """A table from ``sweep_mlp`` as width × depth, coloured by the ratio."""
+    widths, depths = table["width"].unique(), table["depth"].unique()
+
+    def grid(column: str) -> np.ndarray:
+        return table[column].to_numpy().reshape(len(widths), len(depths)).T
+
+    log = log or _needs_log(table["log10_ratio"])
+    trace = {
+        "type": "heatmap",
+        "x": widths,
+        "y": depths,
+        "z": grid("log10_ratio" if log else "ratio"),
+        "customdata": np.dstack([grid("log10"), grid("baseline_log10")]),
+        "colorscale": "Viridis",
+        "colorbar": theme.colorbar("ratio", **(theme.power_ticks(table["log10_ratio"]) if log else {})),
+        "hovertemplate": "width %{x}, depth %{y}<br><b>ratio "
+        + ("10<sup>%{z:.4f}</sup>" if log else "%{z:.6f}")
+        + f"</b><br>{theme.text(method.label)}: 10<sup>%{{customdata[0]:.3f}}</sup>"
+        + f"<br>{theme.text(baseline.label)}: 10<sup>%{{customdata[1]:.3f}}</sup><extra></extra>",
+    }
+    marks = {"n₀": input_dim, "2n₀": 2 * input_dim, "3n₀": 3 * input_dim}
+    return theme.figure(
+        [trace],
+        _ratio_title(method, baseline),
+        xaxis=theme.whole_axis("width", len(widths)),
+        yaxis=theme.whole_axis(_DEPTH, len(depths)),
+        annotations=[
+            {"x": x, "y": 1, "yref": "paper", "text": name, "ax": 0, "ay": -20, "arrowcolor": theme.INK}
+            for name, x in marks.items()
+        ],
+        margin={"t": 62},
+    )

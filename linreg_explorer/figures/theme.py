@@ -1,0 +1,116 @@
+"""The one look of every figure. Colours are from the palettes of Okabe and Ito, and of Paul Tol."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..bounds.methods import Method
+
+INK, MUTED, GRID, PAPER, TINT = "#1c2230", "#5b6475", "#e3e6ec", "#fffffe", "#eef3fa"
+BLUE, ORANGE, GREEN, RED, PINK, SKY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"
+SERIES = ("#332288", "#cc6677", "#117733", "#999933", "#44aa99", "#aa4499", "#6699cc", "#882255")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
+BLUES = [[0, TINT], [0.5, "#6aa9d8"], [1, "#08467e"]]
+ORANGES = [[0, "#fff3e0"], [0.5, "#f5a54a"], [1, "#a63d00"]]
+
+METHOD_LINES = {
+    "naive": {"color": MUTED, "dash": "dot"},
+    "montufar": {"color": PINK, "dash": "dashdot"},
+    "serra": {"color": ORANGE, "dash": "dash"},
+    "xie": {"color": BLUE, "dash": "solid"},
+}
+LOWER_LINES = {"montufar": {"color": SERIES[3], "dash": "longdashdot"}, "serra": {"color": SERIES[7], "dash": "dot"}}
+
+_AXIS = {
+    "gridcolor": GRID,
+    "linecolor": MUTED,
+    "zeroline": False,
+    "automargin": True,
+    "title": {"standoff": 6},
+    "exponentformat": "power",
+}
+_TEMPLATE = go.layout.Template(
+    layout={
+        "font": {"family": "system-ui, 'Segoe UI', 'Liberation Sans', sans-serif", "size": 16, "color": INK},
+        "paper_bgcolor": PAPER,
+        "plot_bgcolor": PAPER,
+        "colorway": SERIES,
+        "margin": {"l": 10, "r": 14, "t": 34, "b": 10},
+        "title": {"x": 0.01, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"t": 8}, "font": {"size": 16}},
+        "hoverlabel": {"font": {"size": 15, "color": INK}, "bgcolor": PAPER, "namelength": -1},
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+    }
+).to_plotly_json()
+
+Trace = dict[str, Any]
+
+
+def figure(traces: Sequence[Trace], title: str = "", **layout: Any) -> go.Figure:
+    """A figure in the theme, from plain dictionaries.
+
+    Plotly's validation would take most of a slider's time, so the tests validate the figures instead.
+    """
+    if title:
+        layout["title"] = {"text": f"<b>{title}</b>"}
+    return go.Figure({"data": list(traces), "layout": {"template": _TEMPLATE, **layout}}, _validate=False)
+
+
+def text(value: object) -> str:
+    """A user's text, such that plotly shows it and does not read it as markup."""
+    return html.escape(str(value), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def axis(title: str, **more: Any) -> dict[str, Any]:
+    return {"title": {"text": title}, **more}
+
+
+def whole_axis(title: str, count: int, **more: Any) -> dict[str, Any]:
+    """An axis over ``count`` whole numbers, with no ticks between them."""
+    return axis(title, **({"dtick": 1} if count <= 12 else {"tickformat": "d"}), **more)
+
+
+def power_ticks(log10s: Any) -> dict[str, Any]:
+    """Ticks that read 10^k, for an axis or colour bar whose values are log10 already."""
+    values = np.asarray(log10s, dtype=float)
+    spread = np.ptp(values[np.isfinite(values)]) if np.isfinite(values).any() else 0
+    ticks = {"tickprefix": "10<sup>", "ticksuffix": "</sup>", "exponentformat": "none"}
+    return ticks | ({"dtick": 1} if 1 <= spread <= 6 else {})
+
+
+def line(x: Any, y: Any, name: str, style: dict[str, Any], **more: Any) -> Trace:
+    mode = "lines+markers" if len(x) <= 30 else "lines"
+    return {"type": "scatter", "mode": mode, "x": x, "y": y, "name": name, "line": {"width": 3, **style}} | more
+
+
+def hover(texts: Sequence[str]) -> Trace:
+    return {"text": list(texts), "hovertemplate": "%{text}<extra></extra>"}
+
+
+def method_line(method: Method) -> dict[str, str]:
+    return METHOD_LINES.get(method.name, {"color": INK, "dash": "longdash"})
+
+
+def colorbar(title: str, **more: Any) -> dict[str, Any]:
+    return {"title": {"text": title, "side": "right"}, "thickness": 14, "outlinewidth": 0, "xpad": 4, **more}
+
+
+def outline(x: float, y: float, color: str = RED) -> dict[str, Any]:
+    """A frame around one cell of a heatmap."""
+    box = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
+    return {"type": "rect", **box, "line": {"color": color, "width": 3}}
+
+
+#: A legend in one row under the title, for a figure too narrow to have it at the side.
+LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
+
+
+def placeholder(title: str, message: str) -> go.Figure:
+    """A figure that says why there is nothing to draw."""
+    note = {"text": message, "showarrow": False, "xref": "paper", "yref": "paper", "font": {"color": MUTED}}
+    return figure([], title, xaxis={"visible": False}, yaxis={"visible": False}, annotations=[note])

@@ -1,0 +1,159 @@
+"""Starts servers and Chromium, and works the dashboard as a user does. The benchmarks use it too."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+
+HOW_TO_GET = "install Chromium (apt-get install chromium), or set LINREG_CHROMIUM to a Chromium or Chrome program"
+COMMAND = [sys.executable, "-m", "linreg_explorer"]
+
+
+def find_chromium():
+    names = [os.environ.get("LINREG_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+
+
+@contextmanager
+def server(command, **options):
+    """Run ``command``; give the address that it prints, and its process."""
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
+        process = psutil.Popen(command, stdout=log, stderr=subprocess.STDOUT, **options)
+        try:
+            deadline = time.monotonic() + 120
+            while not (found := re.search(r"(http://127\.0\.0\.1:\d+/\S*)\s", text := Path(log.name).read_text())):
+                assert process.poll() is None and time.monotonic() < deadline, text
+                time.sleep(0.1)
+            yield found[1], process
+        finally:
+            family = [process, *process.children(recursive=True)] if process.poll() is None else []
+            process.terminate()
+            for survivor in psutil.wait_procs(family, timeout=10)[1]:
+                survivor.kill()
+
+
+class Page:
+    """One visitor. ``problems`` gathers console errors and requests to other hosts."""
+
+    def __init__(self, browser, url, size=(1280, 720), **options):
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        self.page = page = self.context.new_page()
+        self.problems = []
+        page.set_default_timeout(60_000)
+        page.on("console", lambda message: message.type == "error" and self.problems.append(message.text))
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("request", self._check_host)
+        page.goto(url, wait_until="commit")
+
+    def _check_host(self, request):
+        address = urlsplit(request.url)
+        if address.scheme not in ("data", "blob", "file") and address.hostname != "127.0.0.1":
+            self.problems.append(f"request to {request.url}")
+
+    def find(self, selector):
+        return self.page.locator(selector).locator("visible=true")
+
+    def control(self, name):
+        return self.find(f".lx-set-{name}")
+
+    def plot(self, name):
+        self.find(f"[data-plot={name}] .main-svg").first.wait_for()
+        return self.find(f"[data-plot={name}]")
+
+    def tab(self, title):
+        self.find(".lx-nav").get_by_role("button", name=title).click()
+        self.page.wait_for_selector(f".lx-tab-{'gamma' if 'γ' in title else title.lower()} .main-svg")
+
+    def press(self, name, label):
+        self.control(name).get_by_role("button", name=label).click()
+
+    def choose(self, name, label):
+        self.control(name).locator("select").first.select_option(label=label)
+
+    def type(self, name, text):
+        box = self.control(name).locator("input")
+        box.fill(text)
+        box.press("Enter")
+
+    def slide(self, name, value, index=0):
+        """Set a slider through the number beside it."""
+        readout = self.control(name).locator(".widget-readout").nth(index)
+        readout.fill(str(value))
+        readout.press("Enter")
+
+    def drag(self, name, share, index=0):
+        """Drag a slider's handle to a share of its track."""
+        handle = self.control(name).locator(".noUi-handle").nth(index)
+        track = handle.locator("xpath=ancestor::*[contains(@class, 'noUi-base')]").bounding_box()
+        handle.hover()
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + share * track["width"], track["y"], steps=6)
+        self.page.mouse.up()
+
+    def pixel(self, name, x, y):
+        return self.plot(name).evaluate(
+            """(graph, [x, y]) => {
+                const box = graph.getBoundingClientRect(), { xaxis, yaxis } = graph._fullLayout;
+                return [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+
+    def hover(self, name, x, y):
+        self.page.mouse.move(*self.pixel(name, x, y), steps=3)
+        self.page.wait_for_timeout(250)  # plotly throttles hover
+        label = self.plot(name).locator(".hoverlayer > g").first
+        label.wait_for(state="attached")
+        return label.text_content()
+
+    def click(self, name, x, y):
+        self.hover(name, x, y)
+        self.page.mouse.click(*self.pixel(name, x, y))
+
+    def data(self, name, key):
+        """That attribute of each trace as it is plotted, with gaps as None."""
+        return self.plot(name).evaluate(
+            """(graph, key) => {
+                const plain = (v) => Array.isArray(v) || ArrayBuffer.isView(v) ? Array.from(v, plain)
+                    : Number.isNaN(v) ? null : v;
+                return graph._fullData.map((trace) => plain(trace[key]));
+            }""",
+            key,
+        )
+
+    def text(self, part="sentence"):
+        return " ".join(self.find(f".lx-{part}").all_inner_texts())
+
+    def until(self, read, expected, timeout=30):
+        """Wait for ``read()`` to equal ``expected``, or to contain it if that is text."""
+        deadline = time.monotonic() + timeout
+        while True:
+            value = read()
+            if (expected in value) if isinstance(expected, str) else (value == expected):
+                return
+            assert time.monotonic() < deadline, f"{value!r} is not {expected!r}"
+            self.page.wait_for_timeout(50)
+
+    def settle(self):
+        """Wait until no work is under way and the plots have stopped changing."""
+        self.find(".lx-plot .main-svg").first.wait_for()
+        self.page.wait_for_timeout(400)
+        self.until(self.page.locator(".lx-busy:not(.lx-hidden)").count, 0, timeout=120)
+        self.page.wait_for_timeout(400)

@@ -1,0 +1,123 @@
+import math
+import os
+
+import oracle
+import pytest
+from driver import COMMAND, server
+
+import linreg_explorer as lx
+
+pytestmark = pytest.mark.browser
+
+
+def ratios(n0, hidden):
+    ours, serra = (map(sum, oracle.histograms(n0, hidden, method)) for method in ("xie", "serra"))
+    return pytest.approx([a / b for a, b in zip(ours, serra, strict=True)])
+
+
+def test_bounds(page):
+    def curves():
+        return page.data("ratio", "y")
+
+    box = page.plot("ratio").bounding_box()
+    assert box["y"] + box["height"] <= 720 and box["width"] > 900
+    assert curves() == [ratios(10, [width] * 10) for width in (6, 8, 10, 15, 20, 25)]
+    assert "ratio 0.573941" in page.hover("ratio", 10, 0.5739)
+    page.choose("preset", "Figure 1(c)")
+    page.until(lambda: len(curves()), 1)
+    assert curves()[0][-1] == pytest.approx(math.log10(0.000167074), abs=1e-5)
+    page.control("log").locator("input").uncheck()
+    page.drag("depth", 0.3)
+    depth = int(page.control("depth").locator(".widget-readout").inner_text())
+    assert 25 < depth < 35
+    page.until(curves, [ratios(10, [10] * depth)])
+    page.slide("n0", 5)
+    page.press("widths", "+ curve")
+    page.slide("widths", 7, index=0)
+    page.until(curves, [ratios(5, [7] * depth), ratios(5, [12] * depth)])
+    page.type("layers", "9×2, 6")
+    page.until(curves, [ratios(5, [9, 9, 6])])
+    page.type("layers", "9, 0")
+    page.until(page.control("layers").inner_text, "must be positive")
+    assert curves() == [ratios(5, [9, 9, 6])]
+
+    page.press("view", "Every bound")
+    expected = [math.log10(oracle.mlp_bound(5, [9, 9, 6], m)) for m in ("naive", "montufar", "serra", "xie")]
+    assert [curve[-1] for curve in page.data("all", "y")[:4]] == pytest.approx(expected)
+    page.press("view", "Width × depth")
+    assert [row[9] for row in page.data("heatmap", "z")[0]] == ratios(5, [10] * depth)
+
+
+def test_slow_work_shows_progress_and_gives_way(page):
+    page.slide("depth", 100)
+    page.slide("n0", 256)
+    page.press("view", "Width × depth")
+    page.find(".lx-busy").get_by_role("button", name="Cancel").click()
+    page.until(lambda: page.text("message"), "Cancelled")
+    page.slide("n0", 255)
+    page.find(".lx-busy").wait_for()
+    page.slide("n0", 4)
+    page.until(lambda: len(page.data("heatmap", "x")[0]), 12)
+
+
+def test_gamma(page):
+    page.tab("γ and B")
+    assert page.data("method", "customdata")[0] == lx.gamma_matrix(6).tolist()
+    page.click("method", 3, 3)
+    page.until(page.text, "γ(3,6)[3] = 16 = 7 + 9")
+    marks = "graph => graph.layout.shapes.map((shape) => [shape.x0 + 0.5, shape.y0 + 0.5])"
+    page.until(lambda: page.plot("parents").evaluate(marks), [[2, 3], [3, 2]])
+    page.until(lambda: page.data("tails", "y")[0], [42, 42, 42, 38, 22, 7, 1])
+    page.press("matrix", "B (clipped)")
+    page.slide("n", 9)
+    page.until(lambda: page.data("baseline", "customdata")[0], oracle.matrix_b(9, "serra").tolist())
+    page.slide("n", 256)
+    page.until(lambda: len(page.data("method", "z")[0]), 257)
+
+
+def test_architectures(page):
+    def summary():
+        return page.text("summary")
+
+    page.tab("Architectures")
+    page.press("residuals", "Remove residual 1")
+    page.press("skips", "Remove skip 1")
+    for name in ("n0", "width", "depth"):
+        page.slide(name, 4)
+    page.until(summary, "15,529\t15,529")
+    page.until(lambda: page.data("gain", "z")[0][0][1], pytest.approx(math.log10(26569 / 15529)))
+    page.click("gain", 2, 1)
+    page.until(summary, "26,569\t15,529")
+    page.press("skips", "+ skip")
+    page.until(summary, "41,728")
+    assert "moves its source" in page.text("notes")
+    page.drag("skips", 1, index=3)
+    page.press("pools", "+ pool")
+    net = lx.mlp(4, [4] * 4, [(1, 2), (2, 4)], pools=[(2, "average", 4)])
+    page.until(summary, f"{sum(oracle.network_histogram(net)):,}")
+    last = oracle.network_histogram(net)[:5]
+    page.until(
+        lambda: [row[-1] or 0 for row in page.data("dimensions", "z")[0]], pytest.approx([x / sum(last) for x in last])
+    )
+
+    page.choose("preset", "Table 1, row 4: 4-16-64")
+    page.until(summary, "3.278×10²⁴⁵⁰")
+    assert "3.328×10²⁴⁵⁰" in summary() and "misprinted" in page.text("notes")
+    page.press("skips", "Remove skip 1")
+    page.until(summary, "before your edits")
+
+
+def test_jupyterlab(visit, tmp_path):
+    environment = {name: str(tmp_path / name) for name in ("JUPYTERLAB_WORKSPACES_DIR", "JUPYTERLAB_SETTINGS_DIR")}
+    command = [*COMMAND, "lab", "--no-browser", "--port", "0", "--folder", str(tmp_path / "notebooks")]
+    with server(command, env=os.environ | environment) as (url, _):
+        page = visit(url.replace("/lab?", "/lab/tree/dashboard.ipynb?"), size=(1600, 1000))
+        page.page.get_by_text("Python 3 | Idle").wait_for()
+        page.find(".jp-Cell .cm-content").first.click()
+        page.page.keyboard.press("Shift+Enter")
+        page.slide("n0", 5)
+        page.until(lambda: page.data("ratio", "y")[0], ratios(5, [6] * 10))
+        page.tab("γ and B")
+        page.click("method", 3, 3)
+        page.until(page.text, "γ(3,6)[3] = 16 = 7 + 9")
+        page.page.goto("about:blank")
