@@ -1,4 +1,4 @@
-"""The dashboard in Chromium against two bare Voila pages, all started by the same launcher."""
+"""The dashboard in Chromium against two bare Voila pages, which also have a preheated kernel and no CDN."""
 
 import statistics
 import sys
@@ -13,13 +13,14 @@ from driver import COMMAND, Page, chromium, server
 STOCK = "import plotly.graph_objects as go\ngo.FigureWidget(go.Scatter(y=[1, 2, 3]))"
 BARE = """
 import ipywidgets as w, plotly.graph_objects as go
-from linreg_explorer.app.widgets import Plot, assets
-plot, slider = Plot(name="bare", layout={"height": "500px"}), w.IntSlider(10).add_class("lx-set-bare")
+from linreg_explorer.app.view import View
+from linreg_explorer.app.widgets import Stage, assets
+stage, slider = Stage(), w.IntSlider(10).add_class("lx-set-bare")
 def draw(_):
-    plot.figure = go.Figure(go.Scatter(y=[1, slider.value, 3])).to_json()
+    stage.show(View("", {"bare": go.Figure(go.Scatter(y=[1, slider.value, 3]))}))
 slider.observe(draw, "value")
 draw(None)
-w.VBox([assets(), slider, plot]).add_class("lx-root")
+w.VBox([assets(), slider, w.VBox([stage]).add_class("lx-screen")]).add_class("lx-root")
 """
 SLIDERS = {"Bounds": "depth", "γ and B": "n", "Architectures": "width"}
 
@@ -47,7 +48,7 @@ def first_plot(browser, url):
     """The median of three visits, each after the server has had time to start its next kernel."""
     times = []
     for _ in range(3):
-        time.sleep(6)
+        time.sleep(8)
         start = time.perf_counter()
         page = Page(browser, url)
         page.find(".scatterlayer .trace").first.wait_for()
@@ -59,8 +60,8 @@ def first_plot(browser, url):
 def serving(folder, source):
     path = Path(folder, "page.ipynb")
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), path)
-    code = f"from linreg_explorer.app.launcher import serve; serve(0, False, {str(path)!r})"
-    return server([sys.executable, "-c", code])
+    options = ["--no-browser", "--Voila.ip=127.0.0.1", "--template=linreg", "--preheat_kernel=True", "--pool_size=1"]
+    return server([sys.executable, "-m", "voila", str(path), *options])
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import numbers
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from .formatting import compact
 
@@ -41,7 +41,7 @@ def whole(value: Any, what: str, low: int = 1, high: int = MAX_SIZE) -> int:
 
 def real(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
     """``value`` as a finite float from ``low`` to ``high``."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not abs(value) < 1e308:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not -1e308 < cast(float, value) < 1e308:
         raise ValueError(f"{what} must be a finite number, not {shown(value)}")
     if not low <= float(value) <= high:
         wanted = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"

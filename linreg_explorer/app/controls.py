@@ -81,7 +81,8 @@ class Control:
         self._showing = True
         try:
             if not keep_input:
-                self.write(value, settings)
+                with self.input.hold_sync():
+                    self.write(value, settings)
         finally:
             self._showing = False
         enabled = self.spec.enabled is None or self.spec.enabled(settings)

@@ -41,6 +41,7 @@ def _voila_config(port: int) -> Config:
         {
             "Voila": {"ip": HOST, "port": port, "open_browser": False, "log_level": "ERROR"},
             "KernelManager": {"transport": "ipc" if sys.platform == "linux" else "tcp"},
+            "VoilaKernelManager": {"fill_delay": 4},  # let the page load before the next kernel starts
             "VoilaConfiguration": {
                 "template": "linreg",
                 "allow_template_override": "NO",
@@ -48,22 +49,27 @@ def _voila_config(port: int) -> Config:
                 "extension_denylist": ["jupyterlab-plotly"],
                 "preheat_kernel": True,
                 "default_pool_size": 1,
+                "resources": {"preload_plotly": True},
             },
         }
     )
 
 
-def serve(port: int, open_browser: bool, notebook: Path | None = None) -> None:
+def serve(port: int, open_browser: bool) -> None:
     """Serve the dashboard on ``port`` or the next free one, until interrupted."""
     from tornado.ioloop import IOLoop
     from voila.app import Voila
 
+    from .widgets import plotly_script
+
     with tempfile.TemporaryDirectory(prefix="linreg-explorer-") as folder:
         # A private folder: Voila serves files beside its notebook, and finds templates on Jupyter's path.
-        shutil.copytree(_HERE / "template", Path(folder, "data", "voila", "templates", "linreg"))
+        template = shutil.copytree(_HERE / "template", Path(folder, "data", "voila", "templates", "linreg"))
+        (template / "static").mkdir()
+        (template / "static" / "plotly.min.js").write_bytes(plotly_script())
         page = Path(folder, "page")
         page.mkdir()
-        shutil.copy(notebook or notebooks() / "dashboard.ipynb", page)
+        shutil.copy(notebooks() / "dashboard.ipynb", page)
         paths = [str(Path(folder, "data")), os.environ.get("JUPYTER_PATH")]
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))
         app: Any = Voila(config=_voila_config(port or _free_port()))

@@ -14,7 +14,7 @@ from .controls import button, close_all, control_for, set_class, styled
 from .runner import Runner
 from .settings import Settings, Text
 from .view import Point, Tab, View
-from .widgets import Plot, assets, on_message
+from .widgets import Stage, assets, on_message
 
 log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())
@@ -26,19 +26,16 @@ class Panel(w.VBox):
     def __init__(self, tab: Tab, settings: Settings, alone: bool = True) -> None:
         self.tab, self.settings = tab, settings
         self.view: View | None = None
-        self.plots: dict[str, Plot] = {}
         self.controls = {
             name: control_for(name, spec, partial(self._edited, name)) for name, spec in settings.specs().items()
         }
         self._runner = Runner(self._show_progress)
-        self._sentence, self._summary, self._notes, self._status = (
-            styled(w.HTML(), f"lx-{name}") for name in ("sentence", "summary", "notes", "message")
-        )
-        self._grid = styled(w.GridBox(), "lx-plots")
+        self._status, self._stage = styled(w.HTML(), "lx-message"), Stage()
+        on_message(self._stage, self._plot_event)
         self._progress = w.FloatProgress(max=1, description="Working…")
         self._busy = styled(w.HBox([self._progress, button("Cancel", self.cancel)]), "lx-busy", "lx-hidden")
         side, top = ([c.box for c in self.controls.values() if c.spec.top == place] for place in (False, True))
-        screen = [styled(w.HBox(top), "lx-top"), self._status, self._sentence, self._summary, self._grid, self._notes]
+        screen = [styled(w.HBox(top), "lx-top"), self._status, self._stage]
         formula = styled(w.HTML(f"<details><summary>Formula and source</summary>{tab.formula}</details>"), "lx-formula")
         main = styled(w.VBox([styled(w.VBox(screen), "lx-screen"), formula, self._busy]), "lx-main")
         self._body = styled(w.HBox([styled(w.VBox(side), "lx-side"), main]), "lx-panel", f"lx-tab-{tab.name}")
@@ -75,8 +72,7 @@ class Panel(w.VBox):
     def close(self) -> None:
         if getattr(self, "comm", None) is not None:
             self._runner.cancel()
-            for widget in (self._body, *self.plots.values()):
-                close_all(widget)
+            close_all(self._body)
         super().close()
 
     def _edited(self, name: str, value: Any) -> None:
@@ -85,9 +81,9 @@ class Panel(w.VBox):
         except ValueError as error:
             self.controls[name].say(str(error))
 
-    def _plot_event(self, name: str, point: Point) -> None:
+    def _plot_event(self, point: Point) -> None:
         try:
-            if changes := self.tab.on_event and self.tab.on_event(self.settings, name, point):
+            if changes := self.tab.on_event and self.tab.on_event(self.settings, point["figure"], point):
                 self.update(**changes)
         except ValueError as error:
             self._status.value = escape(str(error))
@@ -95,7 +91,8 @@ class Panel(w.VBox):
     def _compute(self, settings: Settings, cause: str | None) -> None:
         try:
             for view in self.tab.views(settings):
-                self._show(view)
+                self._stage.show(view)
+                self.view = view
         except Cancelled:
             raise
         except Exception as error:
@@ -107,22 +104,6 @@ class Panel(w.VBox):
                 self.controls[cause].say(message)
             elif settings is self.settings:
                 self._status.value = escape(message)
-
-    def _show(self, view: View) -> None:
-        for name, figure in view.figures.items():
-            if name not in self.plots:
-                self.plots[name] = Plot(name=name, layout={"grid_area": name})
-                on_message(self.plots[name], partial(self._plot_event, name))
-            self.plots[name].figure = figure.to_json(validate=False)
-        rows = view.grid or (" ".join(view.figures),)
-        with self._grid.layout.hold_sync():
-            self._grid.layout.grid_template_areas = " ".join(f'"{row}"' for row in rows)
-            self._grid.layout.grid_template_rows = " ".join(f"{share}fr" for share in view.heights or [1] * len(rows))
-            self._grid.layout.grid_template_columns = f"repeat({len(rows[0].split())}, 1fr)"
-        self._grid.children = [self.plots[name] for name in view.figures]
-        self._sentence.value, self._summary.value = view.sentence, view.summary
-        self._notes.value = " ".join(map(escape, view.notes))
-        self.view = view
 
     def _show_progress(self, done: float | None) -> None:
         set_class(self._busy, "lx-hidden", done is None)

@@ -11,6 +11,7 @@ from ..progress import Cancelled, watching
 
 #: Work that a newer request has overtaken may run this long, so that a dragged slider still repaints.
 GRACE = 0.2
+_QUIET = 0.6  # work shorter than this shows no progress
 _REPORT_EVERY = 0.2
 
 
@@ -57,10 +58,16 @@ class Runner:
             now = time.monotonic()
             if self._cancelled or (self._pending and now - started > GRACE):
                 raise Cancelled
-            if now - reported > _REPORT_EVERY:
+            if now - started > _QUIET and now - reported > _REPORT_EVERY:
                 reported = now
                 self._on_progress(done)
 
-        self._on_progress(0.0)
-        with suppress(Cancelled), watching(watcher):
-            job()
+        # Work that passes no checkpoint for a while, such as an import, shows as busy too.
+        timer = threading.Timer(_QUIET, self._on_progress, [0.0])
+        timer.start()
+        try:
+            with suppress(Cancelled), watching(watcher):
+                job()
+        finally:
+            timer.cancel()
+            timer.join()

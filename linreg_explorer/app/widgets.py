@@ -5,11 +5,14 @@ from __future__ import annotations
 import gzip
 from collections.abc import Callable
 from functools import cache
+from html import escape
 from importlib.resources import files
 from typing import Any
 
 import anywidget
 import traitlets
+
+from .view import View
 
 
 def static(name: str) -> str:
@@ -20,18 +23,22 @@ def on_message(widget: anywidget.AnyWidget, handle: Callable[[dict[str, Any]], N
     widget.on_msg(lambda _widget, content, _buffers: handle(content))
 
 
+def plotly_script() -> bytes:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+
+
 class Assets(anywidget.AnyWidget):
-    """Carries the style sheet and plotly's script to the page, once for all plots and with no network."""
+    """Brings the style sheet, and plotly's script if the page asks: once for all plots, with no network."""
 
     _esm = static("assets.js")
     _css = static("style.css")
-    script = traitlets.Bytes().tag(sync=True)
 
 
 @cache
 def _assets() -> Assets:
-    script = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
-    return Assets(script=gzip.compress(script, compresslevel=2))
+    widget = Assets()
+    on_message(widget, lambda _: widget.send({}, [gzip.compress(plotly_script(), compresslevel=2)]))
+    return widget
 
 
 def assets() -> Assets:
@@ -40,9 +47,19 @@ def assets() -> Assets:
     return _assets()
 
 
-class Plot(anywidget.AnyWidget):
-    """A plotly figure as JSON. It follows the size of its box, and sends clicks as messages."""
+class Stage(anywidget.AnyWidget):
+    """Shows a view. Its plots follow the size of their boxes, and send clicks as messages."""
 
-    _esm = static("plot.js")
-    name = traitlets.Unicode().tag(sync=True)
-    figure = traitlets.Unicode().tag(sync=True)
+    _esm = static("stage.js")
+    view = traitlets.Dict().tag(sync=True)
+
+    def show(self, view: View) -> None:
+        rows = view.grid or (" ".join(view.figures),)
+        areas = [f'"{row}" {share}fr' for row, share in zip(rows, view.heights or [1] * len(rows), strict=True)]
+        self.view = {
+            "sentence": view.sentence,
+            "summary": view.summary,
+            "notes": " ".join(map(escape, view.notes)),
+            "grid": f"{' '.join(areas)} /{' 1fr' * len(rows[0].split())}",
+            "figures": {name: figure.to_json(validate=False) for name, figure in view.figures.items()},
+        }

@@ -147,6 +147,6 @@ def architecture_diagram(net: Architecture) -> go.Figure:
         shapes=[trunk | {"line": {"color": theme.MUTED}}],
         showlegend=True,
         legend={"y": 0.5},
-        margin={"t": 4},
+        margin={"t": 4, "l": 4, "b": 46},
         font={"size": 14},
     )

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -13,59 +15,70 @@ from ..bounds.methods import Method
 from ..formatting import compact, pretty
 from . import theme
 
-_PIXELS = 235  # the width of a matrix when three stand side by side on a projector
+_PIXELS = 260  # the width of a matrix when three stand side by side on a projector
 _SMALLEST_TYPE = 10
 
 
-def matrix_heatmap(
-    matrix: np.ndarray,
-    title: str,
-    rows: str,
-    marked: Sequence[tuple[int, int]] = (),
-    largest: int | None = None,
-    difference: bool = False,
-) -> go.Figure:
-    """An integer matrix with row 0 on top, coloured by log10 of each entry's size; zeros are blank.
+@dataclass(frozen=True)
+class Matrix:
+    """An integer matrix to draw. ``marked`` lists the ``(column, row)`` to frame; a click reports ``key``."""
 
-    ``marked`` lists the ``(column, row)`` to frame. ``largest`` gives several matrices one colour scale.
-    """
-    values = matrix.astype(float)
-    largest = max(largest or int(abs(matrix).max()), 2)
-    digits = len(str(largest)) + bool((values < 0).any())
-    size = min(18, int(_PIXELS / len(matrix) / (0.58 * digits + 0.2)))
-    fits = size >= _SMALLEST_TYPE
+    values: np.ndarray
+    title: str
+    key: str = ""
+    marked: Sequence[tuple[int, int]] = ()
+    difference: bool = False
+
+
+def _cells(matrix: Matrix, largest: int, size: int) -> list[theme.Trace]:
+    values, fits = matrix.values.astype(float), size >= _SMALLEST_TYPE
     with np.errstate(divide="ignore"):
         logs = np.where(values != 0, np.log10(abs(values)), np.nan)
     number = ",d" if largest < 2**53 else ".4~e"
-    trace = {
+    heatmap = {
         "type": "heatmap",
+        "meta": matrix.key,
         "z": logs.astype(np.float32),
         "customdata": values,
         "zmin": 0,
-        # Printed numbers need a ground that stays light.
-        "zmax": math.log10(largest) * (2 if fits else 1),
-        "colorscale": theme.ORANGES if difference else theme.BLUES,
-        "showscale": not fits,
-        "colorbar": theme.colorbar("", tickfont={"size": 13}, **theme.power_ticks([0, math.log10(largest)])),
-        "xgap": int(fits),
-        "ygap": int(fits),
+        "zmax": math.log10(largest) * (2 if fits else 1),  # printed numbers need a ground that stays light
+        "colorscale": theme.ORANGES if matrix.difference else theme.BLUES,
+        "showscale": False,
         "hovertemplate": f"d = %{{x}}, row %{{y}}<br><b>%{{customdata:{number}}}</b><extra></extra>",
     }
-    traces = [trace]
-    if fits:
-        row, column = np.indices(matrix.shape).reshape(2, -1).tolist()
-        font = {"size": size, "color": [theme.INK if value else theme.MUTED for value in matrix.ravel()]}
-        labels = {"text": list(map(str, matrix.ravel())), "textfont": font, "hoverinfo": "skip"}
-        traces.append({"type": "scatter", "mode": "text", "x": column, "y": row, **labels})
-    edges = [-0.5, len(matrix) - 0.5]
-    return theme.figure(
-        traces,
-        title,
-        xaxis=theme.whole_axis("input dimension d", len(matrix) + 3, range=edges, showgrid=False, tickangle=0),
-        yaxis=theme.whole_axis(rows, len(matrix) + 3, range=edges[::-1], showgrid=False),
-        shapes=[theme.outline(*cell) for cell in marked],
-        font={"size": 14},
-    )
+    if not fits:
+        return [heatmap]
+    row, column = (index.tolist() for index in np.nonzero(values))
+    labels = {"text": list(map(str, matrix.values[row, column])), "textfont": {"size": size}, "hoverinfo": "skip"}
+    return [heatmap, {"type": "scatter", "mode": "text", "x": column, "y": row, **labels}]
+
+
+def matrix_heatmaps(matrices: Sequence[Matrix], rows: str) -> go.Figure:
+    """Matrices of one size side by side, row 0 on top. The colour is log10 of an entry's size; zeros are blank."""
+    count, side = len(matrices), len(matrices[0].values)
+    largest = max(2, *(int(abs(matrix.values).max()) for matrix in matrices))
+    digits = len(str(largest)) + any(matrix.values.min() < 0 for matrix in matrices)
+    size = min(19, int(_PIXELS / side / (0.58 * digits + 0.2)))
+    edges, frame = [-0.5, side - 0.5], {"showgrid": False, "showline": True, "mirror": True, "linecolor": theme.GRID}
+    frame |= {"ticks": "", "automargin": False}
+    layout: dict[str, Any] = {"yaxis": theme.whole_axis(rows, side + 3, range=edges[::-1], **frame)}
+    traces, shapes, titles = [], [], []
+    for index, matrix in enumerate(matrices):
+        suffix = str(index + 1) if index else ""
+        domain = [index / count, (index + 1) / count - 0.025 * (count > 1)]
+        layout[f"xaxis{suffix}"] = theme.whole_axis(
+            "input dimension d", side + 3, range=edges, tickangle=0, domain=domain, anchor="y", **frame
+        )
+        cells = _cells(matrix, largest, size)
+        if size < _SMALLEST_TYPE and index in (0, count - 1):
+            ticks = {"showticklabels": False} if index < count - 1 else theme.power_ticks([0, math.log10(largest)])
+            cells[0] |= {"showscale": True, "colorbar": theme.colorbar("", x=1 - 0.02 * (index < count - 1), **ticks)}
+        traces += [trace | {"xaxis": f"x{suffix}"} for trace in cells]
+        shapes += [theme.outline(*cell) | {"xref": f"x{suffix}"} for cell in matrix.marked]
+        titles.append(theme.subtitle(matrix.title, domain[0]))
+    if count == 1:
+        return theme.figure(traces, matrices[0].title, shapes=shapes, font={"size": 14}, **layout)
+    return theme.figure(traces, shapes=shapes, annotations=titles, font={"size": 14}, **layout)
 
 
 def tail_curves(columns: Mapping[Method, Sequence[int]], title: str, rows: str) -> go.Figure:

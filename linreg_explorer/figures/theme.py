@@ -40,7 +40,7 @@ _TEMPLATE = go.layout.Template(
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
         "colorway": SERIES,
-        "margin": {"l": 10, "r": 14, "t": 34, "b": 10},
+        "margin": {"l": 64, "r": 14, "t": 34, "b": 52},
         "title": {"x": 0.01, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"t": 8}, "font": {"size": 16}},
         "hoverlabel": {"font": {"size": 15, "color": INK}, "bgcolor": PAPER, "namelength": -1},
         "xaxis": _AXIS,
@@ -98,6 +98,12 @@ def method_line(method: Method) -> dict[str, str]:
 
 def colorbar(title: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": title, "side": "right"}, "thickness": 14, "outlinewidth": 0, "xpad": 4, **more}
+
+
+def subtitle(title: str, x: float, y: float = 1) -> dict[str, Any]:
+    """The title of one of a figure's several plots, whose top left corner is at ``x``, ``y``."""
+    place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+    return {"text": f"<b>{title}</b>", "showarrow": False, "font": {"size": 16}, **place}
 
 
 def outline(x: float, y: float, color: str = RED) -> dict[str, Any]:

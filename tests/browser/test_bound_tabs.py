@@ -62,17 +62,17 @@ def test_slow_work_shows_progress_and_gives_way(page):
 
 def test_gamma(page):
     page.tab("γ and B")
-    assert page.data("method", "customdata")[0] == lx.gamma_matrix(6).tolist()
-    page.click("method", 3, 3)
+    assert page.data("matrices", "customdata")[0] == lx.gamma_matrix(6).tolist()
+    page.click("matrices", 3, 3)
     page.until(page.text, "γ(3,6)[3] = 16 = 7 + 9")
     marks = "graph => graph.layout.shapes.map((shape) => [shape.x0 + 0.5, shape.y0 + 0.5])"
     page.until(lambda: page.plot("parents").evaluate(marks), [[2, 3], [3, 2]])
     page.until(lambda: page.data("tails", "y")[0], [42, 42, 42, 38, 22, 7, 1])
     page.press("matrix", "B (clipped)")
     page.slide("n", 9)
-    page.until(lambda: page.data("baseline", "customdata")[0], oracle.matrix_b(9, "serra").tolist())
+    page.until(lambda: page.data("matrices", "customdata")[2], oracle.matrix_b(9, "serra").tolist())
     page.slide("n", 256)
-    page.until(lambda: len(page.data("method", "z")[0]), 257)
+    page.until(lambda: len(page.data("matrices", "z")[0]), 257)
 
 
 def test_architectures(page):
@@ -118,6 +118,6 @@ def test_jupyterlab(visit, tmp_path):
         page.slide("n0", 5)
         page.until(lambda: page.data("ratio", "y")[0], ratios(5, [6] * 10))
         page.tab("γ and B")
-        page.click("method", 3, 3)
+        page.click("matrices", 3, 3)
         page.until(page.text, "γ(3,6)[3] = 16 = 7 + 9")
         page.page.goto("about:blank")

@@ -27,9 +27,14 @@ function nameControls(root) {
 
 function render({ model, el }) {
   const slot = (window.linregPlotly ??= Promise.withResolvers());
-  if (!slot.started) {
+  // The launcher's page has started to load the script already. Any other asks the kernel for it.
+  const receive = (_, [zipped]) => {
+    if (!slot.started) load(zipped);
     slot.started = true;
-    load(model.get("script"));
+  };
+  if (!slot.started) {
+    model.on("msg:custom", receive);
+    model.send({});
   }
   el.style.display = "none";
   const timer = setInterval(() => {

@@ -13,7 +13,7 @@ from ...bounds.matrices import bound_matrix, gamma_matrix, tail_matrix, theorem_
 from ...bounds.methods import Method, resolve
 from ...caching import cached
 from ...figures import theme
-from ...figures.gamma import matrix_heatmap, tail_curves
+from ...figures.gamma import Matrix, matrix_heatmaps, tail_curves
 from ...formatting import compact, pretty
 from ..settings import Choice, Settings, Slider, setting
 from ..view import Point, Tab, View
@@ -47,10 +47,10 @@ def _theorem_1(s: GammaSettings, method: Method) -> tuple[str, go.Figure]:
         a, b = theorem_1_terms(s.d, s.n, s.i, method)
         if a.value + b.value == value:
             marked = [(term.d, term.i) for term in (a, b) if 0 <= term.i < s.n]
-            title = f"Theorem 1 adds these, at n = {s.n - 1}"
+            title = f"Theorem 1: from n = {s.n - 1}"
             words = " + ".join(f"γ({term.d},{term.n})[{term.i}]" for term in (a, b))
             sentence = f"{cell} = {compact(a.value)} + {compact(b.value)} = {words}"
-            return sentence, matrix_heatmap(_gamma(s.n - 1, method), title, "active units i", marked)
+            return sentence, matrix_heatmaps([Matrix(_gamma(s.n - 1, method), title, marked=marked)], "active units i")
     reason = "is a starting value" if s.d <= 1 else "is set directly"
     return f"{cell} {reason}", theme.placeholder("Theorem 1", f"This cell {reason}:<br>it is no sum of two others.")
 
@@ -60,15 +60,12 @@ def views(s: GammaSettings) -> Iterator[View]:
     build, symbol, rows = (_gamma, "γ", "active units") if s.matrix == "gamma" else (_bound, "B", "dimension")
     ours, theirs = build(s.n, method), build(s.n, baseline)
     explained = method if s.side == "method" else baseline
-    largest = max(ours.max(), theirs.max())
-    figures = {
-        side: matrix_heatmap(
-            matrix, f"{symbol}: {theme.text(each.label)}", f"{rows} i", [(s.d, s.i)] * (side == s.side), largest
-        )
-        for side, each, matrix in (("method", method, ours), ("baseline", baseline, theirs))
-    }
-    gap = tail_matrix(theirs) - tail_matrix(ours)
-    figures["difference"] = matrix_heatmap(gap, "Tails: middle − left", "from row i on", difference=True)
+    matrices = [
+        Matrix(values, f"{symbol}: {theme.text(each.label)}", side, [(s.d, s.i)] * (side == s.side))
+        for side, each, values in (("method", method, ours), ("baseline", baseline, theirs))
+    ]
+    gap = Matrix(tail_matrix(theirs) - tail_matrix(ours), "Tails: middle − left", s.side, difference=True)
+    figures = {"matrices": matrix_heatmaps([*matrices, gap], f"{rows} i")}
     origin, figures["parents"] = _theorem_1(s, explained)
     a, b = ours[:, s.d].tolist(), theirs[:, s.d].tolist()
     figures["tails"] = tail_curves({method: a, baseline: b}, f"Tails of column d = {s.d}", rows)
@@ -82,7 +79,7 @@ def views(s: GammaSettings) -> Iterator[View]:
         (False, False): "neither precedes the other: their tails cross",
     }[precedes(a, b), precedes(b, a)]
     sentence = pretty(f"For {named(explained)}, {origin}. In column {s.d}, {order}.")
-    yield View(sentence, figures, ("method baseline difference", "parents tails tails"), (6, 5))
+    yield View(sentence, figures, ("matrices matrices matrices", "parents tails tails"), (6, 5))
 
 
 def on_event(s: GammaSettings, figure: str, point: Point) -> dict[str, Any]:
@@ -91,7 +88,7 @@ def on_event(s: GammaSettings, figure: str, point: Point) -> dict[str, Any]:
     cell = {"d": point["x"], "i": point["y"]}
     if figure == "parents":  # follow the recursion down
         return cell | {"n": max(s.n - 1, 1)}
-    return cell | ({} if figure == "difference" else {"side": figure})
+    return cell | {"side": point["meta"]}
 
 
 FORMULA = f"""

@@ -1,0 +1,90 @@
+// A view: its sentence, summary, notes and a grid of plotly figures. It arrives as one message, so that
+// words and plots change in the same frame.
+
+const CONFIG = {
+  displaylogo: false,
+  typesetMath: false,
+  showTips: false,
+  modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
+};
+
+function div(parent, className) {
+  return parent.appendChild(Object.assign(document.createElement("div"), { className }));
+}
+
+function render({ model, el }) {
+  el.classList.add("lx-stage");
+  const parts = Object.fromEntries(["sentence", "summary", "plots", "notes"].map((n) => [n, div(el, `lx-${n}`)]));
+  parts.sentence.setAttribute("aria-live", "polite");
+  const plots = new Map();
+  const observer = new ResizeObserver(() => requestAnimationFrame(draw));
+  let Plotly, drawing = false, stale = false;
+
+  function drop(name) {
+    const { box, graph } = plots.get(name);
+    observer.unobserve(box);
+    Plotly?.purge(graph);
+    box.remove();
+    plots.delete(name);
+  }
+
+  function arrange(view) {
+    for (const name of ["sentence", "summary", "notes"]) parts[name].innerHTML = view[name] ?? "";
+    parts.plots.style.gridTemplate = view.grid ?? "";
+    for (const name of plots.keys()) if (!(name in view.figures)) drop(name);
+    for (const name in view.figures) {
+      if (plots.has(name)) continue;
+      const box = div(parts.plots, "lx-plot"), graph = div(box, "");
+      box.style.gridArea = graph.dataset.plot = name;
+      graph.setAttribute("role", "img");
+      plots.set(name, { box, graph });
+      observer.observe(box);
+    }
+  }
+
+  function wire(name, graph) {
+    graph.on("plotly_click", ({ points: [{ x, y, customdata, data }] }) =>
+      model.send({ figure: name, x, y, customdata, meta: data.meta }));
+  }
+
+  async function drawPlot(name, json, width, height) {
+    const plot = plots.get(name), key = [width, height, json].join();
+    if (width < 20 || height < 20 || plot.key === key) return;
+    const { data, layout } = JSON.parse(json);
+    // A zoom survives a resize, but not new numbers, which may lie elsewhere.
+    await Plotly.react(plot.graph, data, { uirevision: json, ...layout, width, height }, CONFIG);
+    plot.graph.setAttribute("aria-label", plot.graph.querySelector(".gtitle")?.textContent ?? name);
+    if (!plot.key) wire(name, plot.graph);
+    plot.key = key;
+    el.dispatchEvent(new Event("lx-drawn", { bubbles: true }));
+  }
+
+  async function draw() {
+    stale = true;
+    if (drawing) return;
+    drawing = true;
+    try {
+      for (let view; stale && el.isConnected;) {
+        stale = false;
+        view = { figures: {}, ...model.get("view") };
+        if (parts.shown !== model.get("view")) arrange(view);
+        parts.shown = model.get("view");
+        Plotly ??= await (window.linregPlotly ??= Promise.withResolvers()).promise;
+        const sizes = [...plots].map(([name, { box }]) => [name, box.clientWidth, box.clientHeight]);
+        for (const [name, ...size] of sizes) await drawPlot(name, view.figures[name], ...size);
+      }
+    } finally {
+      drawing = false;
+    }
+  }
+
+  observer.observe(el);
+  model.on("change:view", draw);
+  return () => {
+    observer.disconnect();
+    model.off("change:view", draw);
+    for (const name of plots.keys()) drop(name);
+  };
+}
+
+export default { render };
