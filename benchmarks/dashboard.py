@@ -22,16 +22,20 @@ slider.observe(draw, "value")
 draw(None)
 w.VBox([assets(), slider, w.VBox([stage]).add_class("lx-screen")]).add_class("lx-root")
 """
-SLIDERS = {"Bounds": "depth", "γ and B": "n", "Architectures": "width"}
+SLIDERS = {"Bounds": "depth", "γ and B": "n", "Architectures": "width", "Poset": "edge_mean"}
 
-#: Presses the right arrow on a slider, and gives the time to the frame after the last plot was drawn.
+#: Presses the right arrow on a slider, and gives the times to the frames after the first and the last plot.
 REPAINT = """handle => new Promise((resolve) => {
     const start = performance.now();
-    let last, timer;
+    let first, last, timer;
     const drawn = () => requestAnimationFrame(() => {
         last = performance.now();
+        first ??= last;
         clearTimeout(timer);
-        timer = setTimeout(() => { document.removeEventListener("lx-drawn", drawn); resolve(last - start); }, 600);
+        timer = setTimeout(() => {
+            document.removeEventListener("lx-drawn", drawn);
+            resolve([first - start, last - start]);
+        }, 600);
     });
     document.addEventListener("lx-drawn", drawn);
     handle.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
@@ -41,7 +45,7 @@ REPAINT = """handle => new Promise((resolve) => {
 def repaint(page, name):
     page.settle()
     handle = page.control(name).locator(".noUi-handle").first
-    return statistics.median(handle.evaluate(REPAINT) for _ in range(7))
+    return [statistics.median(times) for times in zip(*(handle.evaluate(REPAINT) for _ in range(7)), strict=True)]
 
 
 def first_plot(browser, url):
@@ -71,7 +75,7 @@ if __name__ == "__main__":
         with serving(folder, BARE) as (url, _):
             page = Page(browser, url)
             time.sleep(6)
-            bare = repaint(page, "bare")
+            bare = repaint(page, "bare")[0]
             page.context.close()
         with server([*COMMAND, "--no-browser", "--port", "0"]) as (url, _):
             ours = first_plot(browser, url)
@@ -80,5 +84,5 @@ if __name__ == "__main__":
             time.sleep(6)
             for title, slider in SLIDERS.items():
                 page.tab(title)
-                ours = repaint(page, slider)
-                print(f"repaint, {title}: {ours:.0f} ms; a bare plot {bare:.0f} ms; ratio {ours / bare:.1f}")
+                main, every = (f"{ms:.0f} ms ({ms / bare:.1f}x)" for ms in repaint(page, slider))
+                print(f"repaint, {title}: main plot {main}, every plot {every}; a bare plot {bare:.0f} ms")

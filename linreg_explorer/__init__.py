@@ -29,15 +29,20 @@ from .bounds.sweeps import sweep, sweep_connection, sweep_mlp
 from .bounds.text import parse_widths
 from .bounds.upper import bound, dimension_histograms, dimension_profile, log10_upper_bound, upper_bound
 from .checks import LimitError
+from .poset.order import Poset
+from .poset.printed import run_as_printed
+from .poset.repaired import match_means
+from .poset.tables import TableWarning, load_table, read_table
 from .progress import Cancelled, watching
 
 if TYPE_CHECKING:
     from .app.shell import dashboard
+    from .poset.classifier import PosetClassifier
 
 __version__ = "0.1.0"
 
 # These need widgets, plotly, pandas or scikit-learn, so each loads when it is first used.
-_LAZY = {"dashboard": "app.shell"}
+_LAZY = {"dashboard": "app.shell", "PosetClassifier": "poset.classifier"}
 
 __all__ = [
     "Architecture",
@@ -52,9 +57,12 @@ __all__ = [
     "MaxPool",
     "Maxout",
     "Parallel",
+    "Poset",
+    "PosetClassifier",
     "ReLU",
     "Residual",
     "Skip",
+    "TableWarning",
     "Unpool",
     "bound",
     "bound_matrix",
@@ -69,13 +77,17 @@ __all__ = [
     "gamma_matrix",
     "histogram",
     "load_architecture",
+    "load_table",
     "log10_lower_bound",
     "log10_upper_bound",
     "lower_bound",
+    "match_means",
     "maximum",
     "mlp",
     "parse_widths",
     "precedes",
+    "read_table",
+    "run_as_printed",
     "save_architecture",
     "sweep",
     "sweep_connection",

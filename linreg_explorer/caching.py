@@ -13,7 +13,7 @@ import cachetools
 import cachetools.keys
 import numpy as np
 
-BUDGET = 64_000_000
+BUDGET = 96_000_000
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -44,6 +44,11 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
     """Keep a pure function's results, which callers must not change, until newer ones push them out."""
     key = partial(cachetools.keys.hashkey, function)
     return cast(Callable[P, R], cachetools.cached(_cache, key, _lock)(function))
+
+
+def is_cached(function: Any, *arguments: Any) -> bool:
+    with _lock:
+        return function.cache_key(*arguments) in _cache
 
 
 def clear() -> None:

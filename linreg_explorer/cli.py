@@ -18,9 +18,11 @@ from .bounds.methods import MAXOUT_RULES, METHODS, resolve
 from .bounds.reproduce import report
 from .bounds.results import magnitude
 from .bounds.storage import load_architecture, save_architecture
+from .bounds.text import parse_widths
 from .bounds.upper import bound, upper_bound
 from .checks import whole
-from .formatting import log10_text
+from .formatting import counted, log10_text
+from .poset.tables import load_table
 
 
 class _Parser(argparse.ArgumentParser):
@@ -74,6 +76,25 @@ def _reproduce(args: argparse.Namespace) -> None:
     print("\n".join(report()))
 
 
+def _fit(args: argparse.Namespace) -> None:
+    from .poset import evaluation
+    from .poset.classifier import PosetClassifier
+
+    data, seed = load_table(args.file, args.label), whole(args.seed, "the seed", 0, 2**32 - 1)
+    hidden = None if args.hidden is None else parse_widths(args.hidden)
+    poset = evaluation.tuned(data.y, seed) if args.tune else PosetClassifier(hidden, args.bins, seed)
+    models = {"poset classifier": poset, "logistic regression": evaluation.logistic()}
+    scores = evaluation.cross_validate(models, data.X, data.y, seed)
+    lines = [
+        f"table    {len(data.y):,} rows, {counted(len(data.features), 'feature')}; "
+        f"the label {data.label!r} has {len(set(data.y))} classes",
+        *(f"note     {note}" for note in data.notes),
+        f"accuracy over {len(scores['poset classifier'])} stratified folds (mean ± standard deviation)",
+        *(f"  {name:<20} {values.mean():.3f} ± {values.std():.3f}" for name, values in scores.items()),
+    ]
+    print("\n".join(map(_printable, lines)))
+
+
 def _serve(args: argparse.Namespace) -> None:
     from .app import launcher
 
@@ -104,6 +125,15 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--json", action="store_true", help="print JSON")
     command.add_argument("--save", metavar="FILE", help="also save the architecture as JSON")
     command.set_defaults(run=_bound)
+
+    command = commands.add_parser("fit", help="the poset classifier on a table")
+    command.add_argument("file", metavar="FILE", help="CSV, TSV or xlsx")
+    command.add_argument("--label", metavar="COLUMN", help="a name, or a number from 1 (the last column)")
+    command.add_argument("--bins", type=int, default=8, help="input nodes for each feature (%(default)s)")
+    command.add_argument("--hidden", help="hidden widths, such as 12x2 (4 nodes a class)")
+    command.add_argument("--tune", action="store_true", help="choose bins and width inside each training fold")
+    command.add_argument("--seed", type=int, default=0)
+    command.set_defaults(run=_fit)
 
     commands.add_parser("reproduce", help="the paper's numbers beside ours").set_defaults(run=_reproduce)
     return parser

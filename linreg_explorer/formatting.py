@@ -116,6 +116,15 @@ def pretty(text: str) -> str:
     return re.sub(r"(?<=\d)e(-?\d+)", lambda match: "×10" + match[1].translate(_SUPERSCRIPT), text)
 
 
+def rounded(value: float, digits: int = 4) -> str:
+    """A float for a page.
+
+    >>> rounded(-0.25), rounded(1.23456e-9, 3)
+    ('−0.25', '1.23×10⁻⁹')
+    """
+    return pretty(re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.{digits}g}")).replace("-", "−")
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """``1 layer``, ``2 layers``."""
     return f"{compact(number)} {noun if number == 1 else plural or noun + 's'}"

@@ -2,41 +2,32 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import Any, TypeVar
+from typing import Any
 
 import ipywidgets as w
 
-from .settings import Choice, Placed, Pools, Settings, Slider, Sliders, Spans, Spec, Text, Toggle
-
-W = TypeVar("W", bound=w.DOMWidget)
-
-
-def styled(widget: W, *classes: str) -> W:
-    for name in classes:
-        widget.add_class(name)
-    return widget
-
-
-def set_class(widget: w.DOMWidget, name: str, present: bool) -> None:
-    if present != (name in widget._dom_classes):
-        (widget.add_class if present else widget.remove_class)(name)
-
-
-def button(label: str, action: Callable[[], None], tooltip: str = "") -> w.Button:
-    widget = w.Button(description=label, tooltip=tooltip or label)
-    widget.on_click(lambda _: action())
-    return widget
-
-
-def close_all(widget: w.Widget) -> None:
-    """Close a widget with everything in it; ipywidgets keeps each one alive until then."""
-    for part in (*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None)):
-        if part is not None:
-            close_all(part)
-    widget.close()
+from .settings import (
+    Choice,
+    File,
+    Pick,
+    Placed,
+    Pools,
+    Scrubber,
+    Seed,
+    Settings,
+    Slider,
+    Sliders,
+    Spans,
+    Spec,
+    Text,
+    Toggle,
+    Upload,
+)
+from .widgets import FilePicker, Transport, button, close_all, set_class, styled
 
 
 class Control:
@@ -63,7 +54,7 @@ class Control:
             widget = w.Text(placeholder=spec.placeholder or "\u200b", continuous_update=False, **common)
         return self.watched(widget)
 
-    def watched(self, widget: W) -> W:
+    def watched(self, widget: Any) -> Any:
         widget.observe(lambda _: self._showing or self._on_change(self.read()), "value")
         return widget
 
@@ -97,6 +88,10 @@ class Control:
             self.enable(child, enabled)
         if widget.has_trait("disabled"):
             widget.disabled = not enabled
+
+    def offer(self, value: Any, settings: Settings) -> None:
+        """Take an ``Offer`` from the view of ``settings``."""
+        raise NotImplementedError
 
     def say(self, message: str) -> None:
         self.message.value = message and f'<span role="alert">{escape(message)}</span>'
@@ -163,5 +158,76 @@ class ListControl(Control):
             close_all(box)
 
 
+class SeedControl(Control):
+    def build(self, spec: Any) -> w.HBox:
+        self.slider = super().build(spec)
+        reseed = button("Reseed", lambda: self._on_change((self.read() + 1) % (spec.high + 1)), "Take the next seed")
+        return styled(w.HBox([self.slider, reseed]), "lx-row")
+
+    def read(self) -> int:
+        return self.slider.value
+
+    def write(self, value: Any, settings: Settings) -> None:
+        self.slider.value = value
+
+
+class ScrubberControl(Control):
+    def build(self, spec: Any) -> Transport:
+        return self.watched(Transport(label=spec.label))
+
+    def offer(self, value: Any, settings: Settings) -> None:
+        self.input.last = value
+
+
+class PickControl(Control):
+    """Its options change on the worker's thread, hence the lock."""
+
+    def build(self, spec: Any) -> w.Dropdown:
+        self.names: tuple[str, ...] = ("",)
+        self._lock = threading.RLock()
+        return self.watched(w.Dropdown(options=[(spec.placeholder, "")], description=spec.label))
+
+    def write(self, value: Any, settings: Settings) -> None:
+        with self._lock:
+            self.chosen = value
+            self.input.value = value if value in self.names else ""
+
+    def offer(self, value: Any, settings: Settings) -> None:
+        with self._lock:
+            if self.names != ("", *value):
+                self.names, self._showing = ("", *value), True
+                self.input.options = [self.input.options[0], *zip(value, value, strict=True)]
+                self.write(self.chosen, settings)
+                self._showing = False
+
+
+class UploadControl(Control):
+    def build(self, spec: Any) -> FilePicker:
+        widget = FilePicker(label=spec.label, accept=spec.accept, limit=spec.MAX_BYTES)
+        widget.on_msg(self._receive)
+        return widget
+
+    def _receive(self, _: object, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        assert isinstance(self.spec, Upload)
+        if "size" in content:
+            sizes = f"{content['size'] / 1e6:,.1f} MB, past the limit of {self.spec.MAX_BYTES / 1e6:.0f} MB"
+            self.say(f"{content['name']} has {sizes} for an upload. {self.spec.too_large}")
+        else:
+            self._on_change(File(content["name"], b"".join(buffers)))
+
+    def write(self, value: Any, settings: Settings) -> None:
+        self.input.name = value.name if value else ""
+
+
+_CONTROLS: dict[Any, type[Control]] = {
+    Sliders | Placed: ListControl,
+    Seed: SeedControl,
+    Scrubber: ScrubberControl,
+    Pick: PickControl,
+    Upload: UploadControl,
+    Spec: Control,
+}
+
+
 def control_for(name: str, spec: Spec, on_change: Callable[[Any], None]) -> Control:
-    return (ListControl if isinstance(spec, Sliders | Placed) else Control)(name, spec, on_change)
+    return next(cls for kind, cls in _CONTROLS.items() if isinstance(spec, kind))(name, spec, on_change)

@@ -10,11 +10,11 @@ from typing import Any
 import ipywidgets as w
 
 from ..progress import Cancelled
-from .controls import button, close_all, control_for, set_class, styled
+from .controls import control_for
 from .runner import Runner
 from .settings import Settings, Text
 from .view import Point, Tab, View
-from .widgets import Stage, assets, on_message
+from .widgets import Stage, assets, button, close_all, on_message, set_class, styled
 
 log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())
@@ -90,9 +90,12 @@ class Panel(w.VBox):
 
     def _compute(self, settings: Settings, cause: str | None) -> None:
         try:
-            for view in self.tab.views(settings):
-                self._stage.show(view)
-                self.view = view
+            for item in self.tab.views(settings):
+                if isinstance(item, View):
+                    self._stage.show(item)
+                    self.view = item
+                else:
+                    self.controls[item.setting].offer(item.value, settings)
         except Cancelled:
             raise
         except Exception as error:

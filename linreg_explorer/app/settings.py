@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from ..bounds.chain import checked_pools, spans
-from ..checks import LimitError, listed, one_of, real, shown, whole
+from ..checks import LimitError, listed, one_of, read_bytes, real, shown, whole
 
 T = TypeVar("T")
 Condition = Callable[[Any], bool]
@@ -136,6 +137,51 @@ class Pools(Placed):
 
     def squeezed(self, value: Any, depth: int) -> tuple[Any, ...]:
         return tuple((min(layer, depth), *rest) for layer, *rest in value)
+
+
+@dataclass(frozen=True)
+class Seed(Slider):
+    """A slider with a button for the next seed."""
+
+    low: float = 0
+    high: float = 999
+
+
+@dataclass(frozen=True)
+class Scrubber(Slider):
+    """A position in a history, with play and step buttons. The view offers its real end; past that is the end."""
+
+    low: float = 0
+    high: float = 9999
+
+
+@dataclass(frozen=True)
+class Pick(Text):
+    """One of the names that the view offers; empty for the ``placeholder``."""
+
+    parse: Callable[[str], object] = str
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Upload(Spec):
+    """A ``File``, or None. Python may give a path instead. ``too_large`` says what to do with a larger file."""
+
+    accept: str
+    too_large: str
+    MAX_BYTES = 9_000_000  # a Jupyter server closes its socket on a message of over 10 MiB
+
+    def clean(self, value: Any) -> File | None:
+        if isinstance(value, str | Path):
+            return File(Path(value).name, read_bytes(value, self.MAX_BYTES))
+        if value is not None and not isinstance(value, File):
+            raise ValueError(f"{self.label} must be a path, not {shown(value)}")
+        return value
 
 
 def setting(default: T, spec: Spec) -> T:

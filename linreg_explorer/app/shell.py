@@ -8,12 +8,11 @@ from typing import Any
 import ipywidgets as w
 
 from ..checks import one_of
-from .controls import set_class, styled
 from .panel import Panel
 from .view import Tab
-from .widgets import assets
+from .widgets import assets, set_class, styled
 
-TITLES = {"bounds": "Bounds", "gamma": "γ and B", "architectures": "Architectures"}
+TITLES = {"bounds": "Bounds", "gamma": "γ and B", "architectures": "Architectures", "poset": "Poset"}
 
 
 def find_tab(name: str) -> Tab:

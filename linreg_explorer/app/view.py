@@ -31,6 +31,14 @@ class View:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """What only the work finds out about a control: a scrubber's end, or the names to pick from."""
+
+    setting: str
+    value: Any
+
+
+@dataclass(frozen=True)
 class Tab:
     """``views`` yields the view, after any partial ones that are worth showing while it works.
 
@@ -39,7 +47,7 @@ class Tab:
 
     name: str
     settings: type[Settings]
-    views: Callable[[Any], Iterator[View]]
+    views: Callable[[Any], Iterator[View | Offer]]
     formula: str
     on_event: Callable[[Any, str, Point], dict[str, Any]] | None = None
 

@@ -7,12 +7,40 @@ from collections.abc import Callable
 from functools import cache
 from html import escape
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
 import anywidget
+import ipywidgets as w
 import traitlets
 
 from .view import View
+
+W = TypeVar("W", bound=w.DOMWidget)
+
+
+def styled(widget: W, *classes: str) -> W:
+    for name in classes:
+        widget.add_class(name)
+    return widget
+
+
+def set_class(widget: w.DOMWidget, name: str, present: bool) -> None:
+    if present != (name in widget._dom_classes):
+        (widget.add_class if present else widget.remove_class)(name)
+
+
+def button(label: str, action: Callable[[], None], tooltip: str = "") -> w.Button:
+    widget = w.Button(description=label, tooltip=tooltip or label)
+    widget.on_click(lambda _: action())
+    return widget
+
+
+def close_all(widget: w.Widget) -> None:
+    """Close a widget with everything in it; ipywidgets keeps each one alive until then."""
+    for part in (*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None)):
+        if part is not None:
+            close_all(part)
+    widget.close()
 
 
 def static(name: str) -> str:
@@ -45,6 +73,25 @@ def assets() -> Assets:
     if _assets().comm is None:  # closed by the user
         _assets.cache_clear()
     return _assets()
+
+
+class Transport(anywidget.AnyWidget):
+    """A scrubber with reset, step and play. Playing waits for each step to be drawn."""
+
+    _esm = static("transport.js")
+    label = traitlets.Unicode().tag(sync=True)
+    value = traitlets.Int().tag(sync=True)
+    last = traitlets.Int().tag(sync=True)
+
+
+class FilePicker(anywidget.AnyWidget):
+    """Sends a file's content as a message, or only its size if that is past ``limit``."""
+
+    _esm = static("picker.js")
+    label = traitlets.Unicode().tag(sync=True)
+    accept = traitlets.Unicode().tag(sync=True)
+    name = traitlets.Unicode().tag(sync=True)
+    limit = traitlets.Int().tag(sync=True)
 
 
 class Stage(anywidget.AnyWidget):

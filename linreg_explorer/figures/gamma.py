@@ -61,7 +61,10 @@ def matrix_heatmaps(matrices: Sequence[Matrix], rows: str) -> go.Figure:
     size = min(19, int(_PIXELS / side / (0.58 * digits + 0.2)))
     edges, frame = [-0.5, side - 0.5], {"showgrid": False, "showline": True, "mirror": True, "linecolor": theme.GRID}
     frame |= {"ticks": "", "automargin": False}
-    layout: dict[str, Any] = {"yaxis": theme.whole_axis(rows, side + 3, range=edges[::-1], **frame)}
+    layout: dict[str, Any] = {
+        "showlegend": False,
+        "yaxis": theme.whole_axis(rows, side + 3, range=edges[::-1], **frame),
+    }
     traces, shapes, titles = [], [], []
     for index, matrix in enumerate(matrices):
         suffix = str(index + 1) if index else ""

@@ -12,6 +12,7 @@ import plotly.graph_objects as go
 from ..bounds.methods import Method
 
 INK, MUTED, GRID, PAPER, TINT = "#1c2230", "#5b6475", "#e3e6ec", "#fffffe", "#eef3fa"
+FAINT = "#b4bbc7"
 BLUE, ORANGE, GREEN, RED, PINK, SKY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"
 SERIES = ("#332288", "#cc6677", "#117733", "#999933", "#44aa99", "#aa4499", "#6699cc", "#882255")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
@@ -97,7 +98,13 @@ def method_line(method: Method) -> dict[str, str]:
 
 
 def colorbar(title: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "side": "right"}, "thickness": 14, "outlinewidth": 0, "xpad": 4, **more}
+    return {
+        "title": {"text": title, "side": "right" if len(title) > 1 else "top"},
+        "thickness": 14,
+        "outlinewidth": 0,
+        "xpad": 4,
+        **more,
+    }
 
 
 def subtitle(title: str, x: float, y: float = 1) -> dict[str, Any]:
@@ -114,6 +121,17 @@ def outline(x: float, y: float, color: str = RED) -> dict[str, Any]:
 
 #: A legend in one row under the title, for a figure too narrow to have it at the side.
 LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
+
+
+def cursor(x: float) -> dict[str, Any]:
+    """The line that marks the current place in a history."""
+    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": {"color": RED, "width": 2}}
+
+
+def log10s(values: Any) -> np.ndarray:
+    """For an axis with ``power_ticks``; what is not positive becomes a gap."""
+    values = np.asarray(values, dtype=float)
+    return np.log10(np.where(values > 0, values, np.nan))
 
 
 def placeholder(title: str, message: str) -> go.Figure:

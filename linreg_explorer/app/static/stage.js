@@ -18,7 +18,7 @@ function render({ model, el }) {
   parts.sentence.setAttribute("aria-live", "polite");
   const plots = new Map();
   const observer = new ResizeObserver(() => requestAnimationFrame(draw));
-  let Plotly, drawing = false, stale = false;
+  let Plotly, drawing = false, stale = false, skipped = 0;
 
   function drop(name) {
     const { box, graph } = plots.get(name);
@@ -71,7 +71,11 @@ function render({ model, el }) {
         parts.shown = model.get("view");
         Plotly ??= await (window.linregPlotly ??= Promise.withResolvers()).promise;
         const sizes = [...plots].map(([name, { box }]) => [name, box.clientWidth, box.clientHeight]);
-        for (const [name, ...size] of sizes) await drawPlot(name, view.figures[name], ...size);
+        // The main plot reaches the screen first. While a slider is dragged, the others skip outdated views.
+        for (const [index, [name, ...size]] of sizes.entries()) {
+          if (index === 1) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+          if (index === 0 || !stale || ++skipped % 4 === 0) await drawPlot(name, view.figures[name], ...size);
+        }
       }
     } finally {
       drawing = false;

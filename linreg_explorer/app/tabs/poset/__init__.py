@@ -1,0 +1,44 @@
+"""The Poset tab: a network as a partial order, and three ways to fit it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...view import Offer, Point, Tab, View
+from . import classify, steps
+from .settings import PosetSettings
+
+
+def views(s: PosetSettings) -> Iterator[View | Offer]:
+    if s.uses_data() and s.data == "upload":
+        yield Offer("label", classify.columns(s))
+    if s.view == "depth":
+        yield classify.depth_view(s)
+        return
+    run = classify.playback(s.fitting()) if s.algorithm == "classifier" else steps.playback(s.fitting())
+    yield Offer("step", run.last_step)
+    step = min(s.step, run.last_step)
+    yield from classify.result_views(s, run, step) if s.view == "result" else steps.views(s, run, step)
+
+
+def on_event(s: PosetSettings, figure: str, point: Point) -> dict[str, Any]:
+    if figure in ("hasse", "network"):
+        return {"element": point["customdata"]}
+    return {"step": round(2 * point["x"])} if figure in ("objective", "targets", "moves") else {}
+
+
+FORMULA = """
+<p><b>The order.</b> ⊥ lies below every node, and each edge above its two ends. log p(ω) is the sum of θ over the
+nodes and edges at or below ω, less ψ; η(ω) is the sum of p at or above ω, and equals ∂ψ/∂θ(ω).
+Source: Luo, Cripps and Sugiyama, <i>A Deep Architecture for Log-Linear Models</i> (2020), Eqs. 2 to 7.</p>
+<p><b>As printed</b> runs their Eqs. 11 to 15. Eq. 14 omits the θ of an edge's ends, Eq. 12 has its unknown on both
+sides, and Eq. 7 asks for a total mass of 2.</p>
+<p><b>Repaired em</b> (ours) asks for a third of Eq. 7's targets t. The E-step rescales each visible node with its
+edges to its target, and the M-step takes the nearest model. F = Σ t·log(t/η) never rises.</p>
+<p><b>The classifier</b> (ours) is EM for a latent chain h1 → … → y, with θ(node) = log marginal and
+θ(edge) = log(joint / both marginals). J, its penalised log-likelihood a row, never falls. Its tables multiply
+into one, so depth adds no capacity.</p>
+"""
+
+TAB = Tab("poset", PosetSettings, views, FORMULA, on_event)

@@ -1,0 +1,114 @@
+"""The settings of the Poset tab."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ....bounds.text import parse_widths
+from ....checks import whole
+from ....poset.datasets import DATASETS
+from ...settings import Choice, File, Pick, Scrubber, Seed, Settings, Slider, Text, Toggle, Upload, setting
+
+ALGORITHMS = {"printed": "As printed", "repaired": "Repaired em", "classifier": "Classifier"}
+_VIEWS = {"em": "EM steps", "result": "Accuracy", "depth": "Depth"}
+_COLOURS = {"theta": "θ, natural parameter", "eta": "η, expectation", "p": "p, probability"}
+_DATA = DATASETS | {"upload": "Your table"}
+MAX_WIDTH, MAX_DEPTH = 64, 12
+
+
+def _typed_layers(text: str) -> tuple[int, ...]:
+    widths = parse_widths(text)
+    whole(len(widths), "the number of hidden layers", high=MAX_DEPTH)
+    whole(max(widths), "a width", high=MAX_WIDTH)
+    return widths
+
+
+def _plays(s: PosetSettings) -> bool:
+    return s.view != "depth"
+
+
+def _data(s: PosetSettings) -> bool:
+    return s.uses_data()
+
+
+def _means(s: PosetSettings) -> bool:
+    return not s.uses_data()
+
+
+def _fits(s: PosetSettings) -> bool:
+    return s.uses_data() and _plays(s)
+
+
+def _diagram(s: PosetSettings) -> bool:
+    return s.view == "em"
+
+
+def _by_hand(s: PosetSettings) -> bool:
+    return not (s.tune and _fits(s))
+
+
+@dataclass(frozen=True)
+class PosetSettings(Settings):
+    algorithm: str = setting("repaired", Choice("Algorithm", ALGORITHMS, buttons=True, top=True))
+    view: str = setting("em", Choice("View", _VIEWS, buttons=True, top=True))
+    step: int = setting(0, Scrubber("Half step", when=_plays))
+    data: str = setting("iris", Choice("Data", _DATA, when=_data))
+    upload: File | None = setting(
+        None, Upload("Your table", ".csv,.tsv,.txt,.xlsx", "Run: linreg-explorer fit FILE", when=_data)
+    )
+    label: str = setting(
+        "", Pick("Label", placeholder="the last column", when=lambda s: _data(s) and s.data == "upload")
+    )
+    inputs: int = setting(3, Slider("Inputs", 1, 32, when=_means))
+    width: int = setting(2, Slider("Width", 1, 32, when=_means, enabled=lambda s: not s.layers))
+    outputs: int = setting(3, Slider("Outputs", 1, 32, when=_means))
+    bins: int = setting(8, Slider("Bins", 2, 16, help="Input nodes for each feature", when=_data, enabled=_by_hand))
+    per_class: int = setting(
+        4, Slider("Per class", 1, 12, help="Hidden width, in nodes for each class", when=_data, enabled=_by_hand)
+    )
+    depth: int = setting(
+        2, Slider("Depth", 1, MAX_DEPTH, help="Hidden layers", when=_plays, enabled=lambda s: not s.layers)
+    )
+    layers: str = setting("", Text("Per layer", _typed_layers, "or type 6-4-4", when=_plays, enabled=_by_hand))
+    tune: bool = setting(False, Toggle("Choose bins and width for me", when=_fits))
+    start: str = setting("identity", Choice("Start", {"identity": "near the identity", "random": "random"}, when=_fits))
+    edge_mean: float = setting(
+        -2.0, Slider("Edge θ", -4, 1, 0.1, help="Mean of the edges' θ at the start", when=_means)
+    )
+    noise: float = setting(1.0, Slider("Noise", 0, 2, 0.1, help="Spread of θ at the start", when=_means))
+    seed: int = setting(0, Seed("Seed"))
+    seeds: int = setting(4, Slider("Seeds", 1, 8, help="Runs in the plot of the objective", when=_diagram))
+    colour: str = setting("theta", Choice("Colour", _COLOURS, when=_diagram))
+    element: str = setting("", Text("Element", str, "click, or type h1.2", when=_diagram))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.view == "result" and self.algorithm != "classifier":
+            raise ValueError("only the classifier has an accuracy")
+        if self.data == "upload" and self.upload is None:
+            raise ValueError("upload a table first")
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        more: dict[str, Any] = {}
+        if changes.get("upload"):
+            more |= {"data": "upload", "label": ""}
+        if changes.get("view") == "result" or more or "data" in changes:
+            more |= {"algorithm": "classifier", "step": Scrubber.high}
+        algorithm = (more | changes).get("algorithm", self.algorithm)
+        if algorithm != self.algorithm:
+            classifies = algorithm == "classifier"
+            view = self.view if classifies and self.view != "result" else "em"
+            more = {"step": 0, "element": "", "depth": 1 if classifies else 2, "view": view} | more
+        return more
+
+    def uses_data(self) -> bool:
+        return self.algorithm == "classifier" or self.view == "depth"
+
+    def hidden(self, width: int) -> tuple[int, ...]:
+        return _typed_layers(self.layers) if self.layers else (width,) * self.depth
+
+    def fitting(self, later_seed: int = 0) -> PosetSettings:
+        """These settings less what only changes the display: the key of a run."""
+        seed = (self.seed + later_seed) % int(Seed.high + 1)
+        return replace(self, view="em", step=0, seeds=1, colour="theta", element="", seed=seed)

@@ -1,0 +1,46 @@
+"""The built-in data sets. The first four are those that scikit-learn ships, from the UCI repository."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checks import one_of
+
+DATASETS = {
+    "iris": "Iris",
+    "wine": "Wine",
+    "breast_cancer": "Breast cancer",
+    "digits": "Digits",
+    "moons": "Two moons",
+    "circles": "Circles",
+    "xor": "XOR",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Features and labels. ``notes`` say what a reader left out or changed."""
+
+    X: np.ndarray
+    y: np.ndarray
+    features: tuple[str, ...]
+    label: str = "class"
+    notes: tuple[str, ...] = ()
+
+
+def load(name: str) -> Dataset:
+    from sklearn import datasets
+
+    if one_of(name, DATASETS, "data set") == "moons":
+        X, y = datasets.make_moons(500, noise=0.2, random_state=0)
+    elif name == "circles":
+        X, y = datasets.make_circles(500, noise=0.1, factor=0.5, random_state=0)
+    elif name == "xor":
+        X = np.random.default_rng(0).uniform(-1, 1, (500, 2))
+        y = (X[:, 0] * X[:, 1] > 0).astype(int)
+    else:
+        data = getattr(datasets, f"load_{name}")()
+        return Dataset(data.data, data.target_names[data.target], tuple(map(str, data.feature_names)))
+    return Dataset(X, y, ("x₁", "x₂"))

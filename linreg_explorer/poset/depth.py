@@ -1,0 +1,64 @@
+"""How much of the label reaches the first layer, as a network gets deeper."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from ..checks import whole
+from ..progress import track
+from . import latent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+STARTS = {"identity": "EM, near-identity start", "random": "EM, random start", "sigmoid": "sigmoid network"}
+
+
+def em_signal(tables: latent.Tables, inputs: object, labels: np.ndarray) -> float:
+    """How much the labels change the first E-step's counts for the first layer, relative to their size."""
+    told, untold = (latent.e_step(tables, inputs, known)[0].emission for known in (labels, 0 * labels))
+    return float(np.linalg.norm(told - untold) / np.linalg.norm(untold))
+
+
+def sigmoid_gradient(weights: list[np.ndarray], X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The gradient of the mean cross-entropy in the first weights of a sigmoid network with no biases."""
+    outputs = [X]
+    for matrix in weights[:-1]:
+        outputs.append(expit(outputs[-1] @ matrix))
+    error = (softmax(outputs[-1] @ weights[-1], axis=1) - labels.T) / len(X)
+    for matrix, output in zip(weights[:0:-1], outputs[:0:-1], strict=True):
+        error = (error @ matrix.T) * output * (1 - output)
+    return X.T @ error
+
+
+def first_layer_signal(
+    X: np.ndarray, y: np.ndarray, depth: int = 12, width: int | None = None, bins: int = 8, seed: int = 0
+) -> pd.DataFrame:
+    """A row for each depth and a column for each of ``STARTS``: the median signal over five random starts.
+
+    For EM it is ``em_signal``; for the sigmoid network, the norm of the gradient from Glorot's start.
+    """
+    import pandas as pd
+
+    classes, codes = np.unique(y, return_inverse=True)
+    width, labels = whole(width or 4 * len(classes), "the width"), np.eye(len(classes))[:, codes]
+    X = np.asarray(X, dtype=float)
+    spread = np.where(np.ptp(X, axis=0) > 0, np.ptp(X, axis=0), 1)
+    scaled = (X - X.min(axis=0)) / spread
+    inputs = latent.encode(scaled, whole(bins, "bins", 2, 1000))
+    standard = (scaled - scaled.mean(axis=0)) / np.maximum(scaled.std(axis=0), 1e-12)
+    rng = np.random.default_rng(seed)
+    rows: dict[int, np.ndarray] = {}
+    for layers in track(range(1, whole(depth, "the depth", high=100) + 1)):
+        sizes, trials = [width] * layers + [len(classes)], []
+        for _ in range(5):
+            starts = [latent.start(inputs, codes, sizes, bins, mixing, rng) for mixing in (0.1 / layers, 1.0)]
+            weights = [rng.normal(0, (2 / (a + b)) ** 0.5, (a, b)) for a, b in pairwise([X.shape[1], *sizes])]
+            gradient = float(np.linalg.norm(sigmoid_gradient(weights, standard, labels)))
+            trials.append([*(em_signal(tables, inputs, labels) for tables in starts), gradient])
+        rows[layers] = np.median(trials, axis=0)
+    return pd.DataFrame.from_dict(rows, orient="index", columns=list(STARTS)).rename_axis("depth")

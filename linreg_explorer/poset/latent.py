@@ -1,0 +1,127 @@
+"""The steps of the classifier, which is ours: EM for a latent chain h1 → … → hL → y (docs/poset.md)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from .coordinates import Values
+
+_DENSE_UP_TO = 400_000  # entries; below this a dense product is the quicker
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """``prior[k]``, ``emission[k, feature, bin]`` and the ``transitions``: as probabilities, or as counts."""
+
+    prior: np.ndarray
+    emission: np.ndarray
+    transitions: tuple[np.ndarray, ...]
+
+    @property
+    def parts(self) -> tuple[np.ndarray, ...]:
+        return (self.prior, self.emission, *self.transitions)
+
+    @property
+    def to_class(self) -> np.ndarray:
+        """The product of the transitions: P(class | h1)."""
+        return reduce(np.matmul, self.transitions)
+
+
+def encode(scaled: np.ndarray, bins: int) -> Any:
+    """Each value in [0, 1], shared between the two nearest of ``bins`` input nodes: rows × (features·bins)."""
+    rows, features = scaled.shape
+    position = scaled * (bins - 1)
+    left = np.minimum(position.astype(np.int32), bins - 2)
+    weights = np.stack([left + 1 - position, position - left], axis=2).ravel()
+    left += np.arange(features, dtype=np.int32) * bins
+    columns = np.stack([left, left + 1], axis=2).ravel()
+    matrix = sparse.csr_matrix((weights, columns, np.arange(rows + 1) * 2 * features), (rows, features * bins))
+    return matrix.toarray() if rows * features * bins <= _DENSE_UP_TO else matrix
+
+
+def _normalised(counts: np.ndarray) -> np.ndarray:
+    return counts / counts.sum(axis=-1, keepdims=True)
+
+
+def start(inputs: Any, y: np.ndarray, sizes: Sequence[int], bins: int, mixing: float, rng: Any) -> Tables:
+    """Each first-layer node starts at a sample of its class. ``mixing`` is the random share of a transition.
+
+    ``sizes`` are the hidden widths and the number of classes.
+    """
+    samples = inputs[[rng.choice(np.flatnonzero(y == k % sizes[-1])) for k in range(sizes[0])]]
+    samples = samples.toarray() if sparse.issparse(samples) else samples
+    transitions = tuple(
+        (1 - mixing) * np.eye(b)[np.arange(a) % b] + mixing * rng.dirichlet(np.ones(b), a) for a, b in pairwise(sizes)
+    )
+    emission = _normalised(samples.reshape(sizes[0], -1, bins) + 1 / bins)
+    return Tables(np.full(sizes[0], 1 / sizes[0]), emission, transitions)
+
+
+def scores(tables: Tables, inputs: Any) -> np.ndarray:
+    """log π[k] + Σ c·log E[k], as first-layer nodes × rows."""
+    log_emission = np.log(tables.emission).reshape(len(tables.prior), -1)
+    product = np.ascontiguousarray((inputs @ log_emission.T).T) if sparse.issparse(inputs) else log_emission @ inputs.T
+    product += np.log(tables.prior)[:, None]
+    return product
+
+
+def e_step(tables: Tables, inputs: Any, labels: np.ndarray) -> tuple[Tables, float]:
+    """The expected counts, and the log-likelihood of ``tables``. ``labels`` is one-hot, classes × rows."""
+    behind = [np.eye(len(labels))]  # products of the transitions from each layer to the class
+    for transition in tables.transitions[::-1]:
+        behind.append(transition @ behind[-1])
+    to_class = behind.pop()
+    shares = scores(tables, inputs)
+    shares += np.log(to_class) @ labels
+    peak = shares.max(axis=0)
+    shares -= peak
+    np.exp(np.maximum(shares, -200, out=shares), out=shares)  # subnormal numbers would slow every product
+    total = shares.sum(axis=0)
+    shares /= total
+    by_class = shares @ labels.T
+    flow, counts = by_class / to_class, []
+    for transition in tables.transitions:
+        counts.append(transition * (flow @ behind.pop().T))
+        flow = transition.T @ flow
+    emission = np.reshape(shares @ inputs, tables.emission.shape)
+    return Tables(by_class.sum(axis=1), emission, tuple(counts)), float(peak.sum() + np.log(total).sum())
+
+
+def m_step(counts: Tables, alpha: float) -> Tables:
+    prior, emission, *transitions = (_normalised(part + alpha) for part in counts.parts)
+    return Tables(prior, emission, tuple(transitions))
+
+
+def penalty(tables: Tables, alpha: float) -> float:
+    return alpha * sum(float(np.log(part).sum()) for part in tables.parts)
+
+
+def predict(tables: Tables, inputs: Any) -> np.ndarray:
+    return softmax(scores(tables, inputs), axis=0).T @ tables.to_class
+
+
+def theta(tables: Tables) -> Values:
+    """The tables on the poset: a node's θ is its log marginal, and an edge's is log(joint / both marginals)."""
+    emission = tables.emission.reshape(len(tables.prior), -1)
+    marginals = [tables.prior @ emission, tables.prior]
+    edges = [np.log(emission / marginals[0]).T]
+    for transition in tables.transitions:
+        marginals.append(marginals[-1] @ transition)
+        edges.append(np.log(transition / marginals[-1]))
+    return Values(0.0, tuple(map(np.log, marginals)), tuple(edges))
+
+
+def forward(parameters: Values, inputs: Any) -> np.ndarray:
+    """``predict`` as a network's forward pass, from θ alone."""
+    activity = softmax(parameters.nodes[1] + inputs @ parameters.edges[0], axis=1)
+    for edges, own in zip(parameters.edges[1:], parameters.nodes[2:], strict=True):
+        activity = activity @ np.exp(edges + own)
+    return activity

@@ -1,0 +1,143 @@
+"""The partial order of a layered network: ⊥, then its nodes, then its edges (docs/poset.md)."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise, product
+from typing import NamedTuple
+
+import numpy as np
+
+from ..checks import LimitError, listed, shown, whole
+
+MAX_MATRIX = 2_000
+
+
+class Element(NamedTuple):
+    """⊥ has rank 0. Node ``i`` of ``layer`` has rank 1. Its edge to node ``j`` of the next layer has rank 2."""
+
+    rank: int
+    layer: int = 0
+    i: int = 0
+    j: int = 0
+
+
+BOTTOM = Element(0)
+
+
+def node(layer: int, i: int) -> Element:
+    return Element(1, layer, i)
+
+
+def edge(layer: int, i: int, j: int) -> Element:
+    return Element(2, layer, i, j)
+
+
+@dataclass(frozen=True)
+class Poset:
+    """Every node lies above ⊥, and every edge above its two ends. Layers and nodes count from 0.
+
+    >>> poset = Poset([3, 2, 2, 3])
+    >>> len(poset), [poset.name(element) for element in poset.below(poset.find("x1-h1.2"))]
+    (27, ['⊥', 'x1', 'h1.2', 'x1→h1.2'])
+    """
+
+    sizes: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        items = listed(self.sizes, "the layer sizes")
+        if len(items) < 2:
+            raise ValueError("a poset needs at least an input and an output layer")
+        sizes = tuple(whole(size, f"the size of layer {k}", high=10**8) for k, size in enumerate(items))
+        object.__setattr__(self, "sizes", sizes)
+
+    def __len__(self) -> int:
+        return 1 + sum(self.sizes) + sum(a * b for a, b in pairwise(self.sizes))
+
+    def __iter__(self) -> Iterator[Element]:
+        """The elements from the bottom up; ``Values.flat`` has the same order."""
+        yield BOTTOM
+        for layer, size in enumerate(self.sizes):
+            yield from (node(layer, i) for i in range(size))
+        for layer, (a, b) in enumerate(pairwise(self.sizes)):
+            yield from (edge(layer, i, j) for i, j in product(range(a), range(b)))
+
+    def __contains__(self, element: object) -> bool:
+        if not isinstance(element, Element) or element.rank not in (1, 2):
+            return element == BOTTOM
+        rank, layer, i, j = element
+        if not 0 <= layer <= len(self.sizes) - rank:
+            return False
+        return 0 <= i < self.sizes[layer] and 0 <= j < (self.sizes[layer + 1] if rank == 2 else 1)
+
+    def _checked(self, element: Element) -> Element:
+        if element not in self:
+            raise ValueError(f"{shown(element)} is not an element of the poset {self.sizes}")
+        return element
+
+    def below(self, element: Element) -> list[Element]:
+        """Everything ≼ ``element``."""
+        rank, layer, i, j = self._checked(element)
+        return [BOTTOM, *([node(layer, i), node(layer + 1, j)] if rank == 2 else []), *[element] * (rank > 0)]
+
+    def above(self, element: Element) -> list[Element]:
+        """Everything ≽ ``element``."""
+        rank, layer, i, _ = self._checked(element)
+        if rank != 1:
+            return [element] if rank else list(self)
+        before, after = (0, *self.sizes)[layer], (*self.sizes, 0)[layer + 1]
+        return [element, *(edge(layer - 1, k, i) for k in range(before)), *(edge(layer, i, k) for k in range(after))]
+
+    def leq(self, a: Element, b: Element) -> bool:
+        return self._checked(a) in self.below(b)
+
+    def covers(self) -> Iterator[tuple[Element, Element]]:
+        """The pairs ``a < b`` with nothing between them: the lines of the Hasse diagram."""
+        return ((a, b) for b in self for a in self.below(b) if a.rank == b.rank - 1)
+
+    def zeta(self, a: Element, b: Element) -> int:
+        return int(self.leq(a, b))
+
+    def mobius(self, a: Element, b: Element) -> int:
+        """The inverse of ``zeta``. Every interval is a Boolean lattice, so it alternates with the rank."""
+        return (-1) ** (b.rank - a.rank) if self.leq(a, b) else 0
+
+    def zeta_matrix(self) -> np.ndarray:
+        """``zeta`` written out, for display."""
+        return abs(self.mobius_matrix())
+
+    def mobius_matrix(self) -> np.ndarray:
+        """``mobius`` written out, for display."""
+        if len(self) > MAX_MATRIX:
+            raise LimitError(f"{len(self):,} elements are past the limit of {MAX_MATRIX:,} for a dense matrix")
+        index = {element: k for k, element in enumerate(self)}
+        matrix = np.zeros((len(self), len(self)), dtype=int)
+        for b in self:
+            for a in self.below(b):
+                matrix[index[a], index[b]] = self.mobius(a, b)
+        return matrix
+
+    def name(self, element: Element) -> str:
+        """``x1``, ``h2.1`` (layer 2, node 1), ``y3`` or ``h2.1→y3``; names count nodes from 1."""
+        rank, layer, i, _ = element
+        if rank == 1:
+            return f"{'x' if layer == 0 else 'y' if layer == len(self.sizes) - 1 else f'h{layer}.'}{i + 1}"
+        return "→".join(map(self.name, self.below(element)[1:3])) if rank else "⊥"
+
+    def find(self, name: str) -> Element:
+        """The element of that name. An edge's arrow may be a dash, and ⊥ may be ``bottom``."""
+        if name.strip() in ("⊥", "bottom"):
+            return BOTTOM
+        pattern = r"\s*(x|y|h(\d{1,6})\.)(\d{1,9})\s*"
+        ends = [
+            node(int(m[2]) if m[2] else (len(self.sizes) - 1) * (m[1] == "y"), int(m[3]) - 1) if m else Element(-1)
+            for m in (re.fullmatch(pattern, part) for part in re.split("→|->?", name.lower()))
+        ]
+        if all(end in self for end in ends):
+            if len(ends) == 1:
+                return ends[0]
+            if len(ends) == 2 and ends[1].layer == ends[0].layer + 1:
+                return edge(ends[0].layer, ends[0].i, ends[1].i)
+        raise ValueError(f"this poset has no element {shown(name)}; names look like x1, h1.2, y1 or x1-h1.2")

@@ -1,0 +1,77 @@
+"""Any of the three algorithms as one kind of record, to be shown step by step.
+
+Step 0 is the start; steps 2k − 1 and 2k are the E-step and the M-step of iteration k.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import coordinates as c
+from . import latent
+from .coordinates import Values
+from .printed import PrintedRun
+from .repaired import MeanMatch, e_step
+
+if TYPE_CHECKING:
+    from .classifier import PosetClassifier
+
+
+@dataclass(frozen=True, eq=False)
+class Playback:
+    """The arrays have a row for each step."""
+
+    objective: np.ndarray
+    tracked: np.ndarray  # what should meet the targets
+    targets: np.ndarray
+    moves: np.ndarray  # the largest change that the step made to a parameter; NaN where it made none
+    source: Any  # the run itself
+    thetas: tuple[Values, ...] = ()  # of each step; a classifier's are computed when they are asked for
+
+    @property
+    def last_step(self) -> int:
+        return len(self.objective) - 1
+
+    def theta_at(self, step: int) -> Values:
+        return self.thetas[step] if self.thetas else self.source.theta((step + 1) // 2)
+
+
+def by_half_step(values: Any) -> np.ndarray:
+    """Values by iteration, as values by step: an E-step leaves the model as it is."""
+    return np.repeat(values, 2, axis=0)[:-1]
+
+
+def _of_thetas(run: object, thetas: list[Values], objective: np.ndarray, targets: np.ndarray) -> Playback:
+    moves = [np.nan, *(abs(b.flat() - a.flat())[1:].max() for a, b in pairwise(thetas))]
+    tracked = np.array([c.visible(c.eta(theta)) for theta in thetas])
+    return Playback(objective, tracked, targets, np.array(moves), run, tuple(thetas))
+
+
+def of_printed(run: PrintedRun) -> Playback:
+    return _of_thetas(run, list(run.history), run.psi, run.targets)
+
+
+def of_repaired(run: MeanMatch) -> Playback:
+    """After an E-step, θ is that of q."""
+    thetas = [run.history[0]]
+    for before, after in pairwise(run.history):
+        thetas += [c.theta_from(e_step(before, run.targets)), after]
+    return _of_thetas(run, thetas, by_half_step(run.objective), run.targets)
+
+
+def of_classifier(model: PosetClassifier, y: np.ndarray) -> Playback:
+    """The M-step only normalises the E-step's counts, so both steps of an iteration have one θ on the poset.
+
+    What is tracked is each class's share: in the data after an E-step, and in the model after an M-step.
+    """
+    history: list[latent.Tables] = model.history_
+    targets = (np.asarray(y)[:, None] == model.classes_).mean(axis=0)
+    tracked = by_half_step([tables.prior @ tables.to_class for tables in history])
+    tracked[1::2] = targets
+    moves = np.full(len(tracked), np.nan)
+    moves[2::2] = [max(abs(q - p).max() for p, q in zip(a.parts, b.parts, strict=True)) for a, b in pairwise(history)]
+    return Playback(by_half_step(model.objective_), tracked, targets, moves, model)

@@ -1,0 +1,116 @@
+"""The algorithm of Luo et al. as it is printed, one function an equation. It diverges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from ..checks import listed, whole
+from ..progress import checkpoint
+from . import coordinates as c
+from .coordinates import Values
+from .order import Poset
+
+
+def eq11(theta: Values, targets: np.ndarray) -> Values:
+    """Set the visible θs so that, if ψ stayed as it is, their η would be ``targets``."""
+    inputs, psi = len(theta.nodes[0]), c.psi(theta)
+    x = np.log(targets[:inputs] / (1 + np.exp(theta.edges[0] + theta.nodes[1]).sum(axis=1))) + psi
+    y = np.log(targets[inputs:] / (1 + np.exp(theta.edges[-1].T + theta.nodes[-2]).sum(axis=1))) + psi
+    return replace(theta, nodes=(x, *theta.nodes[1:-1], y))
+
+
+def _propagate(before: np.ndarray, output: np.ndarray, edges: np.ndarray, own: np.ndarray) -> np.ndarray:
+    return (before * output).sum(axis=-1, keepdims=True) + output @ (edges + own)
+
+
+def eq12(theta: Values) -> Values:
+    """Set the hidden θs layer by layer, with each one's old value on the right side. σ is the sigmoid."""
+    nodes = list(theta.nodes)
+    for t in range(1, len(nodes) - 1):
+        nodes[t] = _propagate(nodes[t - 1], expit(nodes[t - 1]), theta.edges[t - 1], nodes[t])
+    return replace(theta, nodes=tuple(nodes))
+
+
+def eq13(theta: Values) -> Values:
+    """η, from p."""
+    return c.eta(theta)
+
+
+def eq14(theta: Values, eta: Values) -> Values:
+    """Set each edge's θ to log η + ψ. Möbius inversion would also subtract the θ of its two ends."""
+    psi = c.psi(theta)
+    return replace(theta, edges=tuple(np.log(block) + psi for block in eta.edges))
+
+
+def eq15(theta: Values, eta: Values) -> Values:
+    """Set each hidden θ to log(η − the p of its edges) + ψ."""
+    psi, own = c.psi(theta), c.p_from_eta(eta).nodes[1:-1]
+    return replace(theta, nodes=(theta.nodes[0], *(np.log(mass) + psi for mass in own), theta.nodes[-1]))
+
+
+def predict(theta: Values, scaled: np.ndarray) -> np.ndarray:
+    """Eq. 12 from rows of inputs in [0, 1] to the output layer, then a softmax."""
+    before = output = np.atleast_2d(np.asarray(scaled, dtype=float))
+    if before.shape[1] != len(theta.nodes[0]):
+        raise ValueError(f"the rows have {before.shape[1]} values, but there are {len(theta.nodes[0])} inputs")
+    for edges, own in zip(theta.edges, theta.nodes[1:], strict=True):
+        before = _propagate(before, output, edges, own)
+        output = expit(before)
+    return softmax(before, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class PrintedRun:
+    """``history`` has θ at the start and after each E-step and M-step, for as long as it was finite."""
+
+    history: tuple[Values, ...]
+    targets: np.ndarray
+    failed_equation: int | None = None
+    failed_iteration: int | None = None
+
+    @property
+    def psi(self) -> np.ndarray:
+        """ψ for each entry of ``history``."""
+        return np.array([c.psi(theta) for theta in self.history])
+
+    @property
+    def outcome(self) -> str:
+        if self.failed_equation is None:
+            return f"θ is still finite after {len(self.history) // 2} iterations"
+        return f"Eq. {self.failed_equation} gives a non-finite value in iteration {self.failed_iteration}"
+
+
+def run_as_printed(
+    sizes: Iterable[int],
+    mean_x: Iterable[float],
+    mean_y: Iterable[float],
+    edge_mean: float = -2.0,
+    noise: float = 1.0,
+    seed: int = 0,
+    max_iter: int = 100,
+) -> PrintedRun:
+    """Eqs. 11 to 15 in turn, from the start of ``match_means``, until a value is not finite."""
+    poset = Poset(listed(sizes, "the layer sizes"))
+    targets, history = c.eq7_targets(poset, mean_x, mean_y), [c.random_theta(poset, edge_mean, noise, seed)]
+
+    def finite(values: Values, equation: int) -> Values:
+        if not np.isfinite(values.flat()).all():
+            raise FloatingPointError(equation)
+        return values
+
+    for iteration in range(1, whole(max_iter, "max_iter") + 1):
+        checkpoint()
+        try:
+            with np.errstate(all="ignore"):
+                theta = finite(eq12(finite(eq11(history[-1], targets), 11)), 12)
+                eta = finite(eq13(theta), 13)
+                history.append(theta)
+                edges = finite(eq14(theta, eta), 14).edges
+                history.append(replace(finite(eq15(theta, eta), 15), edges=edges))
+        except FloatingPointError as error:
+            return PrintedRun(tuple(history), targets, error.args[0], iteration)
+    return PrintedRun(tuple(history), targets)
