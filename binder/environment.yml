@@ -19,6 +19,7 @@ dependencies:
   - onnx>=1.17
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10
   - plotly>=6.1
   - scikit-learn>=1.6
   - scipy>=1.13

@@ -6,8 +6,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .bounds.architecture import Architecture
+from .bounds.arrangements import best_found
 from .bounds.builders import convnet, mlp, unet
+from .bounds.catalogue import catalogue
+from .bounds.custom import CounterExampleWarning, custom_method
 from .bounds.histograms import clip, dm, histogram, maximum, precedes, tails
+from .bounds.images import image
+from .bounds.importing import from_torch, load_architecture
 from .bounds.layers import (
     AvgPool,
     ClippedReLU,
@@ -24,10 +29,10 @@ from .bounds.layers import (
 from .bounds.lower import log10_lower_bound, lower_bound
 from .bounds.matrices import bound_matrix, connector_matrix, gamma, gamma_matrix
 from .bounds.results import Bound, Magnitude
-from .bounds.storage import load_architecture, save_architecture
+from .bounds.storage import save_architecture
 from .bounds.sweeps import sweep, sweep_connection, sweep_mlp
 from .bounds.text import parse_widths
-from .bounds.upper import bound, dimension_histograms, dimension_profile, log10_upper_bound, upper_bound
+from .bounds.upper import bound, dimension_histograms, dimension_profile, gain_sources, log10_upper_bound, upper_bound
 from .checks import LimitError
 from .poset.order import Poset
 from .poset.printed import run_as_printed
@@ -50,6 +55,7 @@ __all__ = [
     "Bound",
     "Cancelled",
     "ClippedReLU",
+    "CounterExampleWarning",
     "LeakyReLU",
     "LimitError",
     "Linear",
@@ -64,18 +70,24 @@ __all__ = [
     "Skip",
     "TableWarning",
     "Unpool",
+    "best_found",
     "bound",
     "bound_matrix",
+    "catalogue",
     "clip",
     "connector_matrix",
     "convnet",
+    "custom_method",
     "dashboard",
     "dimension_histograms",
     "dimension_profile",
     "dm",
+    "from_torch",
+    "gain_sources",
     "gamma",
     "gamma_matrix",
     "histogram",
+    "image",
     "load_architecture",
     "load_table",
     "log10_lower_bound",

@@ -7,19 +7,22 @@ import json
 import os
 import re
 import sys
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from . import __version__
 from .bounds.architecture import Architecture
 from .bounds.builders import from_text
+from .bounds.catalogue import CATALOGUE, catalogue
+from .bounds.importing import load_architecture, parse_sizes
 from .bounds.methods import MAXOUT_RULES, METHODS, resolve
 from .bounds.reproduce import report
 from .bounds.results import magnitude
-from .bounds.storage import load_architecture, save_architecture
+from .bounds.storage import save_architecture
 from .bounds.text import parse_widths
-from .bounds.upper import bound, upper_bound
+from .bounds.upper import bound, gain_sources, gain_text, upper_bound
 from .checks import whole
 from .formatting import counted, log10_text
 from .poset.tables import load_table
@@ -35,15 +38,23 @@ def _printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def read_network(text: str) -> Architecture:
+def read_network(text: str, size: str) -> Architecture:
+    sizes: Any = parse_sizes(size)
     if os.path.isfile(text) or re.search(r"[/\\]|\.[a-zA-Z]\w*$", text):
-        return load_architecture(Path(text))
+        return load_architecture(Path(text), sizes)
+    if text[:1].isalpha():
+        return catalogue(text, sizes)
+    if sizes is not None:
+        raise ValueError("--size is for a catalogue name or an ONNX file")
     return from_text(text)
 
 
 def _bound(args: argparse.Namespace) -> None:
-    net, method = read_network(" ".join(args.arch)), resolve(args.method)
+    net, method = read_network(" ".join(args.arch), args.size), resolve(args.method)
+    net = net.without_connections() if args.no_connections else net
+    rule = method.maxout or args.maxout
     result = magnitude(upper_bound(net, method, args.maxout)) if args.exact else bound(net, method, args.maxout)
+    notes = result.notes + ((gain_text(gain_sources(net), result.log10),) if method.name == "tightest" else ())
     if args.save:
         save_architecture(net, args.save)
     if args.json:
@@ -53,21 +64,23 @@ def _bound(args: argparse.Namespace) -> None:
             "name": net.name,
             "network": net.describe(),
             "method": method.name,
-            "maxout": args.maxout,
+            "maxout": rule,
             "proved": result.proved,
             "log10": result.log10,
             "bound": result.text(),
             "exact": None if result.exact is None else str(result.exact),
-            "notes": result.notes,
+            "notes": notes,
         }
         print(json.dumps(data, indent=2))
         return
+    layers = textwrap.shorten(net.describe(), 600, placeholder=" … (--json has it all)")
+    value = result.text(6) if not args.exact else result.exact
     lines = [
-        f"network  {net.name + ': ' if net.name else ''}{net.describe()}",
-        f"method   {method.label}; maxout rule {args.maxout}",
-        f"bound    at most {result.exact if args.exact else result.text(6)} linear regions",
+        f"network  {net.name + ': ' if net.name else ''}{layers}",
+        f"method   {method.label}; maxout rule {rule}",
+        f"bound    at most {value} linear regions{'' if result.proved else ' (conjectured)'}",
         f"log10    {log10_text(result.log10)} ({'log space' if result.exact is None else 'exact integers'})",
-        *(f"note     {note}" for note in result.notes),
+        *(f"note     {note}" for note in notes),
     ]
     print("\n".join(map(_printable, lines)))
 
@@ -118,7 +131,11 @@ def _parser() -> argparse.ArgumentParser:
         server.add_argument("--no-browser", action="store_true", default=flag, help="only print the address")
 
     command = commands.add_parser("bound", help="the upper bound of a network")
-    command.add_argument("arch", nargs="+", metavar="ARCH", help="sizes such as 784-256x2-10, or a file")
+    command.add_argument(
+        "arch", nargs="+", metavar="ARCH", help=f"784-256x2-10, a .json or .onnx file, or {', '.join(CATALOGUE)}"
+    )
+    command.add_argument("--size", default="", help="the input's size: 224, 224x160, or height=224,width=160")
+    command.add_argument("--no-connections", action="store_true", help="take skips and residuals out")
     command.add_argument("--method", default="xie", help=f"{', '.join(METHODS)} (%(default)s)")
     command.add_argument("--maxout", default="pairs", help=f"{', '.join(MAXOUT_RULES)} (%(default)s)")
     command.add_argument("--exact", action="store_true", help="print every digit, or refuse")

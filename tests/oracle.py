@@ -1,7 +1,7 @@
 """The paper taken literally: Theorem 1's recursion, dense matrices and Eq. 13. It shares no code with the package."""
 
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from math import comb, prod
 
 import numpy as np
@@ -24,8 +24,18 @@ def gamma(d, n, method="xie"):
         return tuple(comb(n, i) if i >= n - d else 0 for i in range(n + 1))
     if d == 1:  # Eq. 15, mended
         return (0,) * ((n + 1) // 2 - 1) + (n % 2,) + (2,) * (n // 2) + (1,)
+    if method == "hinz" and d == 2:
+        return from_tails([min(1 + n * k, cells(n, 2)) for k in range(n + 1)])
     left, right = (*gamma(d - 1, n - 1, method), 0), (0, *gamma(d, n - 1, method))
-    return tuple(a + b for a, b in zip(left, right, strict=True))
+    column = tuple(a + b for a, b in zip(left, right, strict=True))
+    if method == "antipodal" and d < n:
+        tails = [sum(column[n - k :]) for k in range(n + 1)]
+        return from_tails([min(tail, cells(n - 1, d)) if 2 * k < n else tail for k, tail in enumerate(tails)])
+    return column
+
+
+def from_tails(tails):
+    return tuple(b - a for a, b in pairwise([0, *tails]))[::-1]
 
 
 @cache

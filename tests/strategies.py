@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import linreg_explorer as lx
 
 rules = st.sampled_from(["pairs", "printed", "sharp"])
-methods = st.sampled_from(["naive", "montufar", "serra", "xie"])
+methods = st.sampled_from(["naive", "montufar", "serra", "xie", "antipodal", "hinz"])
 
 
 def architectures(largest=12):

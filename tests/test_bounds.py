@@ -13,7 +13,7 @@ from linreg_explorer.bounds.sweeps import by_depth
 
 histograms = st.lists(st.integers(0, 20), max_size=7)
 hidden = st.lists(st.integers(1, 30), min_size=1, max_size=5)
-ORDER = ["xie", "serra", "montufar", "naive"]
+ORDER = ["antipodal", "xie", "serra", "montufar", "naive"]
 
 
 @given(histograms, histograms, histograms)
@@ -31,7 +31,7 @@ def test_clip_and_dm_act_on_the_values(values, at):
     assert sum(lx.clip(v, at)) == len(values)
 
 
-@pytest.mark.parametrize("method", ORDER)
+@pytest.mark.parametrize("method", [*ORDER, "hinz"])
 def test_closed_forms_equal_the_recursion(method):
     for n in range(1, 45):
         assert [tuple(lx.gamma(d, n, method)) for d in range(n + 3)] == [
@@ -89,6 +89,14 @@ def test_log_space_at_every_small_size(method):
             expected = lx.upper_bound(net, method).log10
             assert lx.log10_upper_bound(net, method) == pytest.approx(expected, abs=1e-12)
             assert lx.dimension_profile(net, method)[-1].log10 == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("hidden", [[1500, 1300, 1200, 2500], [2600, 1101, 1100]])
+def test_log_space_where_it_takes_fewer_rows_of_the_band(hidden):
+    net = lx.mlp(1100, hidden)
+    expected = lx.upper_bound(net).log10
+    assert lx.log10_upper_bound(net) == pytest.approx(expected, abs=1e-10)
+    assert lx.dimension_profile(net)[-1].log10 == pytest.approx(expected, abs=1e-10)
 
 
 def test_log_space_keeps_its_digits_for_a_huge_layer_on_few_inputs():

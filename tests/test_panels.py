@@ -20,12 +20,14 @@ STARTS = [
     ("gamma", {}),
     ("gamma", {"matrix": "B"}),
     ("architectures", {"pools": [(2, "max", 4)]}),
+    ("architectures", {"preset": "resnet18", "size": "16", "method": "tightest"}),
     ("poset", {"element": "h1.2", "step": 3, "seeds": 1}),
     ("poset", {"algorithm": "printed", "element": "x1-h1.1", "step": 99}),
     ("poset", {"algorithm": "classifier", "element": "⊥", "seeds": 1}),
     ("poset", {"view": "result", "data": "moons"}),
     ("poset", {"view": "depth"}),
 ]
+SLOW = {"upload", "vgg16", "resnet18", "resnet50", "densenet121", "unet"}
 
 
 def extremes(settings):
@@ -36,7 +38,7 @@ def extremes(settings):
             values = [spec.low, spec.reach(settings) if spec.reach else spec.high]
         else:
             values = spec.options if isinstance(spec, Choice) else [True, False] * isinstance(spec, Toggle)
-        yield from (settings.changed(**{name: value}) for value in values if value != "upload")
+        yield from (settings.changed(**{name: value}) for value in values if value not in SLOW)
 
 
 @pytest.mark.parametrize(("name", "start"), STARTS, ids=str)

@@ -6,10 +6,10 @@ from linreg_explorer.bounds import paper
 from linreg_explorer.bounds.reproduce import compare
 from linreg_explorer.formatting import scientific
 
-METHODS = ["montufar", "serra", "xie"]
+METHODS = ["montufar", "serra", "xie", "antipodal", "hinz"]
 
 
-@pytest.mark.parametrize("method", ["serra", "xie"])
+@pytest.mark.parametrize("method", METHODS[1:])
 def test_gamma(method):
     assert [lx.gamma(d, 6, method) for d in range(7)] == REFERENCE["gamma"][method]
 
@@ -45,6 +45,19 @@ def test_table_2(case, row):
     nets = [lx.convnet(case["network"], residuals=residuals) for residuals in (True, False)]
     assert [scientific(lx.upper_bound(net), 6) for net in nets] == case["computed"]
     assert (row.network(), row.label, list(row.printed[:2])) == (nets[0], case["printed_label"], case["printed"])
+
+
+@pytest.mark.parametrize(
+    ("name", "net", "within"),
+    [
+        ("3072 inputs, 10 layers of 4096", lx.mlp(3072, [4096] * 10), 1e-9),
+        ("VGG-16, 3x224x224", lx.catalogue("vgg16"), 1e-5),
+        ("ResNet-50 (stride on the 3x3 convolution), 3x224x224", lx.catalogue("resnet50"), 1e-5),
+    ],
+    ids=lambda value: str(value)[:10],
+)
+def test_large(name, net, within):
+    assert lx.log10_upper_bound(net) == pytest.approx(REFERENCE["large"][name], abs=within)
 
 
 @pytest.mark.parametrize("row", paper.ROWS, ids=lambda row: row.title)

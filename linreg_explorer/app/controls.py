@@ -158,6 +158,21 @@ class ListControl(Control):
             close_all(box)
 
 
+class ShortcutControl(Control):
+    def build(self, spec: Any) -> w.VBox:
+        self.dropdown = super().build(spec)
+        self.buttons = {key: button(label, partial(self._on_change, key)) for key, label in spec.shortcuts}
+        return w.VBox([self.dropdown, styled(w.HBox(list(self.buttons.values())), "lx-shortcuts")])
+
+    def read(self) -> str:
+        return self.dropdown.value
+
+    def write(self, value: Any, settings: Settings) -> None:
+        self.dropdown.value = value
+        for key, shortcut in self.buttons.items():
+            set_class(shortcut, "mod-active", key == value)
+
+
 class SeedControl(Control):
     def build(self, spec: Any) -> w.HBox:
         self.slider = super().build(spec)
@@ -230,4 +245,6 @@ _CONTROLS: dict[Any, type[Control]] = {
 
 
 def control_for(name: str, spec: Spec, on_change: Callable[[Any], None]) -> Control:
+    if isinstance(spec, Choice) and spec.shortcuts:
+        return ShortcutControl(name, spec, on_change)
     return next(cls for kind, cls in _CONTROLS.items() if isinstance(spec, kind))(name, spec, on_change)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .architecture import Architecture
 from .methods import Method
 from .passes import Passes
+from .recursion import MAX_WIDTH, table_widths
 
 _OVERHEAD = 600  # Python's own cost for one term, in word operations
 
@@ -52,7 +53,9 @@ class Cost:
     def pull(self, method: Method, n: int, u: _Shape) -> _Shape:
         words = n / 64 if method.name == "naive" else self.cells(n, u.top).words
         terms = u.top + 1.0
-        if u.words and method.name not in ("naive", "montufar", "serra") and 3 * u.top > n:
+        if method.refine and n <= MAX_WIDTH:
+            terms = terms**2 / 2
+        elif u.words and method.name not in ("naive", "montufar", "serra") and 3 * u.top > n:
             # Column d of the band has (3d − n)/2 rows up to d = n/2, and (n − d)/2 from there.
             terms += (3 * min(u.top, n / 2) - n) ** 2 / 12 + (n**2 / 4 - (n - max(u.top, n / 2)) ** 2) / 4
         return self._spend(terms, words, u.words, u.top)
@@ -61,6 +64,10 @@ class Cost:
 def estimate(net: Architecture, method: Method, maxout: str) -> Cost:
     cost = Cost()
     Passes(cost, method, maxout).backward(net.layers, entry_dimension(net))
+    if widths := table_widths(method, net.layers):
+        top = min(entry_dimension(net), max(widths))
+        cost.work += 120 * top * (max(widths) ** 2 / 2 - top**2 / 6)
+        cost.bytes = max(cost.bytes, sum(50 * min(top, n) ** 2 for n in widths))
     return cost
 
 

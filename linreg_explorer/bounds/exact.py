@@ -40,6 +40,8 @@ def cells(n: int, top: int, weight: int = 1) -> Vector:
 
 def pull(method: Method, n: int, u: Vector) -> Vector:
     top = len(u) - 1
+    if n in method.matrices:
+        return [sum(map(mul, method.matrices[n][: d + 1, d], u)) for d in range(top + 1)]
     if u[-1] == 1 and method.name != "naive":  # u never falls, so it is all ones: B's column sums
         return cells(n, top)
     result = times(diagonal(method, n, top), u)
@@ -59,6 +61,8 @@ def pull(method: Method, n: int, u: Vector) -> Vector:
 
 def push(method: Method, n: int, v: Vector) -> Vector:
     top = len(v) - 1
+    if n in method.matrices:
+        return [sum(map(mul, method.matrices[n][i, i:], v[i:])) for i in range(top + 1)]
     result = times(diagonal(method, n, top), v)
     if method.name in ("naive", "montufar") or 3 * top <= n:
         return result

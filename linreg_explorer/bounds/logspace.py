@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -83,11 +83,11 @@ def _row_and_diagonal(name: str, n: int, top: int) -> tuple[np.ndarray, np.ndarr
     return row, entries
 
 
-def _band(n: int, low: int, high: int) -> _Band:
+def _band(n: int, low: int, high: int, rows: int = BAND_ROWS) -> _Band:
     """Columns ``low`` to ``high`` of ``columns.band``, whose entries are C(m, r)·(2m − r)/m."""
     d = np.arange(low, high + 1)
     start, r = np.minimum(n - d, d - 1), d - 1.0
-    steps = np.arange(min(BAND_ROWS, n // 4 + 2))[:, None]
+    steps = np.arange(min(rows, n // 4 + 2))[:, None]
     m = np.maximum(2.0 * (start + d) - n - 1 - 2 * steps, r)
     divisor = np.maximum(m, 1)
     relative = 2 - r / divisor if n > 1 else np.ones_like(m)
@@ -104,10 +104,22 @@ def _diagonal(method: Method, n: int, top: int) -> tuple[np.ndarray, np.ndarray]
     return (_kept_diagonal if top <= _KEPT_UP_TO else _row_and_diagonal)(method.name, n, top)
 
 
-def _bands(n: int, top: int) -> Iterator[_Band]:
+def _bands(n: int, top: int, rows_for: Callable[[int, int], int]) -> Iterator[_Band]:
+    """The band in blocks of columns. In a large layer, ``rows_for(low, high)`` says how many rows a block needs."""
     for low in range((n + 4) // 3, top + 1, _BLOCK):
         checkpoint()
-        yield (_kept_band if top <= _KEPT_UP_TO else _band)(n, low, min(low + _BLOCK - 1, top))
+        high = min(low + _BLOCK - 1, top)
+        if top <= _KEPT_UP_TO:
+            yield _kept_band(n, low, high)
+        elif rows := rows_for(low, high):
+            yield _band(n, low, high, rows)
+
+
+def _rows_to_pull(n: int, u: np.ndarray, low: int, high: int) -> int:
+    """Terms fall by the fourfold of the band and by the fall of u, which in a deep network is far steeper."""
+    reached = u[max(min(low - 1, n - high) - BAND_ROWS, 0) : min(high - 1, n - low) + 1]
+    fall = math.log(4) + max(np.diff(reached).min(), 0) if len(reached) > 1 else math.log(4)
+    return math.ceil(BAND_ROWS * math.log(4) / fall - 1e-9)
 
 
 def _window_edges(method: Method, n: int, top: int) -> tuple[np.ndarray, np.ndarray]:
@@ -117,8 +129,17 @@ def _window_edges(method: Method, n: int, top: int) -> tuple[np.ndarray, np.ndar
     return d, past - d
 
 
+def _product(matrix: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    terms = matrix + vector
+    peak = terms.max(axis=1)
+    terms -= np.maximum(peak, -1e300)[:, None]
+    return peak + np.log(np.exp(np.maximum(terms, -60, out=terms), out=terms).sum(axis=1))
+
+
 def pull(method: Method, n: int, u: np.ndarray) -> np.ndarray:
     top = len(u) - 1
+    if n in method.matrices:
+        return _product(method.matrices[n][: top + 1, : top + 1].T, u)
     if u[-1] == 0 and method.name != "naive":  # u never falls, so it is all ones: B's column sums
         return cells(n, top)
     row, diagonal = _diagonal(method, n, top)
@@ -133,7 +154,7 @@ def pull(method: Method, n: int, u: np.ndarray) -> np.ndarray:
             gained[0] = terms[lowest[0]]
         result[d] = np.logaddexp(result[d], np.logaddexp.accumulate(gained))
     if method.name != "serra":
-        for columns, rows, first, relative in _bands(n, top):
+        for columns, rows, first, relative in _bands(n, top, partial(_rows_to_pull, n, u)):
             below = u[rows]
             scaled = np.einsum("ij,ij->j", relative, np.exp(np.maximum(below - below[0], -60)))
             result[columns] = np.logaddexp(result[columns], first + below[0] + np.log(scaled))
@@ -143,6 +164,8 @@ def pull(method: Method, n: int, u: np.ndarray) -> np.ndarray:
 def push(method: Method, n: int, v: np.ndarray) -> np.ndarray:
     """B_n v. Every tail of the result is right; an entry far below its tail may be too small."""
     top = len(v) - 1
+    if n in method.matrices:
+        return _product(method.matrices[n][: top + 1, : top + 1], v)
     row, diagonal = _diagonal(method, n, top)
     result = diagonal + v
     if method.name in ("naive", "montufar") or 3 * top <= n:
@@ -154,7 +177,9 @@ def push(method: Method, n: int, v: np.ndarray) -> np.ndarray:
         window[d - 1] = window[lowest] = above
         result = np.logaddexp(result, row + window)
     if method.name != "serra":
-        for columns, rows, first, relative in _bands(n, top):
+        # Columns below the peak of v and far smaller add nothing to any tail.
+        start = np.argmax(v > v.max() - 60)
+        for columns, rows, first, relative in _bands(n, top, lambda low, high: BAND_ROWS * bool(high >= start)):
             mass = first + v[columns]
             if mass.max() == -np.inf:
                 continue

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
 
+from ..caching import cached
 from ..checks import whole
 from ..formatting import showable
 from .columns import gamma_columns
-from .methods import MethodLike, resolve
+from .layers import ReLU
+from .methods import Method, MethodLike, resolve
+from .recursion import MAX_WIDTH, clipped, gamma_tables, method_notes
 
 MAX_COLUMN = 20_000
 MAX_MATRIX = 2_500
@@ -26,13 +30,28 @@ def gamma(d: int, n: int, method: MethodLike = "xie") -> list[int]:
     """
     n = whole(n, "the number of units n", high=MAX_COLUMN)
     d = min(whole(d, "the dimension d", low=0), n)
+    if (table := _table(resolve(method), n, d)) is not None:
+        return table[:, d].tolist()
     (column,) = gamma_columns(resolve(method), n, range(d, d + 1))
     return [showable(count) for count in column]
+
+
+def _table(method: Method, n: int, top: int) -> np.ndarray | None:
+    if method.refine and n > MAX_WIDTH:
+        warnings.warn(method_notes(method, (ReLU(n),))[-1], stacklevel=3)
+    return _kept_table(method, n, top) if method.refine and n <= MAX_WIDTH else None
+
+
+@cached
+def _kept_table(method: Method, n: int, top: int) -> np.ndarray:
+    return next(gamma_tables(method, {n}, top, exact=True))[1]
 
 
 def gamma_matrix(n: int, method: MethodLike = "xie") -> np.ndarray:
     """The matrix of Eq. 29, whose column ``d`` is ``gamma(d, n)``. Its entries are Python ints."""
     n = whole(n, "the number of units n", high=MAX_MATRIX)
+    if (table := _table(resolve(method), n, n)) is not None:
+        return table.copy()
     columns = gamma_columns(resolve(method), n, range(n + 1))
     return np.array([list(map(int, column)) for column in columns], dtype=object).T
 
@@ -43,11 +62,7 @@ def bound_matrix(n: int, method: MethodLike = "xie") -> np.ndarray:
     >>> bound_matrix(2).tolist()
     [[1, 0, 1], [0, 3, 2], [0, 0, 1]]
     """
-    matrix = gamma_matrix(n, method)
-    for d in range(len(matrix)):
-        matrix[d, d] = matrix[d:, d].sum()
-        matrix[d + 1 :, d] = 0
-    return matrix
+    return clipped(gamma_matrix(n, method))
 
 
 def connector_matrix(n: int, m: int) -> np.ndarray:

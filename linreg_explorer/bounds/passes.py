@@ -67,7 +67,7 @@ class Passes:
         if isinstance(layer, LeakyReLU):
             return self.arithmetic.cells(layer.units, top)
         if isinstance(layer, Maxout | ClippedReLU):
-            n, weight = maxout_series(layer.units, layer.pieces, self.maxout)
+            n, weight = maxout_series(layer.units, layer.pieces, self.method.maxout or self.maxout)
             return self.arithmetic.cells(n, top, weight) if n and weight else None
         if (id(layer), top) in self._factors:
             return self._factors.pop((id(layer), top))

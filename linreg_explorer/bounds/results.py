@@ -21,6 +21,21 @@ class Bound(BigInt):
         bound.proved, bound.notes = proved, notes
         return bound
 
+    def __repr__(self) -> str:
+        return super().__repr__() + ("" if self.proved else " (conjectured)")
+
+
+class Log10(float):
+    """log10 of a bound, with the ``proved`` and ``notes`` of a ``Bound``."""
+
+    proved: bool
+    notes: tuple[str, ...]
+
+    def __new__(cls, value: float, proved: bool = True, notes: tuple[str, ...] = ()) -> Log10:
+        log10 = super().__new__(cls, value)
+        log10.proved, log10.notes = proved, notes
+        return log10
+
 
 @dataclass(frozen=True)
 class Magnitude:
@@ -50,7 +65,7 @@ class Magnitude:
         return plain(scientific(self.exact, digits, over=other.exact))
 
     def __str__(self) -> str:
-        return self.text()
+        return self.text() + ("" if self.proved else " (conjectured)")
 
 
 def magnitude(count: int) -> Magnitude:

@@ -7,7 +7,7 @@ from dataclasses import MISSING, asdict, fields
 from pathlib import Path
 from typing import Any
 
-from ..checks import LimitError, listed, one_of, read_bytes, shown, whole
+from ..checks import LimitError, listed, one_of, shown, whole
 from .architecture import Architecture, as_architecture
 from .chain import Chain
 from .layers import LAYER_TYPES, MAX_NESTING, Layer
@@ -120,8 +120,3 @@ def save_architecture(net: Architecture, path: str | Path) -> None:
         Path(path).write_text(text, encoding="utf-8")
     except OSError as error:
         raise ValueError(f"cannot write {path}: {error.strerror}") from None
-
-
-def load_architecture(path: str | Path) -> Architecture:
-    """Read an architecture from a file that ``save_architecture`` wrote."""
-    return from_json(read_bytes(path, MAX_JSON_BYTES))

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from dataclasses import replace
+from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..checks import listed, whole
-from ..formatting import BigInt
 from ..progress import track
 from . import exact, logspace
 from .architecture import Architecture, as_architecture
 from .builders import mlp
 from .chain import MAX_DEPTH, Chain
 from .cost import entry_dimension, estimate
-from .methods import MethodLike, resolve
+from .methods import Method, MethodLike, resolve
 from .passes import Passes
-from .results import Magnitude, magnitude
+from .recursion import bound_tables, tabulated
+from .results import Bound, Magnitude, magnitude
 from .upper import LN10, check_dimension, log10_upper_bound, upper_bound
 
 if TYPE_CHECKING:
@@ -30,23 +31,35 @@ def by_depth(input_dim: int, hidden: Sequence[int], method: MethodLike, limit: f
     net, chosen = mlp(input_dim, hidden), resolve(method)
     top, cost = entry_dimension(net), estimate(net, chosen, "pairs")
     check_dimension(top, cost)
+    chosen = tabulated(chosen, net.layers, top, exact=cost.work <= limit)
     if cost.work <= limit:
         steps = Passes(exact, chosen, "pairs").forward(net.layers, exact.unit(top))
-        return [magnitude(sum(v)) for _, v in steps]
+        return [magnitude(Bound(sum(v), chosen.proved)) for _, v in steps]
     if len(set(hidden)) == 1:
-        return [Magnitude(value) for value in log10_by_depth(top, hidden[0], len(hidden), chosen).tolist()]
-    steps = Passes(logspace, chosen, "pairs").forward(net.layers, logspace.unit(top))
-    return [Magnitude(logspace.total(v) / LN10) for _, v in steps]
+        logs = _log10_by_depth(top, hidden[0], len(hidden), chosen).tolist()
+    else:
+        steps = Passes(logspace, chosen, "pairs").forward(net.layers, logspace.unit(top))
+        logs = [logspace.total(v) / LN10 for _, v in steps]
+    return [Magnitude(value, None, chosen.proved) for value in logs]
 
 
-def log10_by_depth(input_dim: int, width: int, depth: int, method: MethodLike) -> np.ndarray:
+def _log10_by_depth(input_dim: int, width: int, depth: int, method: Method) -> np.ndarray:
     """log10 of the bound for 1 .. ``depth`` layers of one width, from a single backward pass."""
-    u, chosen = logspace.ones(min(input_dim, width)), resolve(method)
+    u = logspace.ones(min(input_dim, width))
     values = np.empty(depth)
     for index in range(depth):
-        u = logspace.pull(chosen, width, u)
+        u = logspace.pull(method, width, u)
         values[index] = u[-1]
     return values / LN10
+
+
+def _log10_grid(input_dim: int, widths: list[int], depth: int, method: Method) -> np.ndarray:
+    """``_log10_by_depth`` for each width. One run of the recursion serves all, with one table held at a time."""
+    tables, logs = bound_tables(method, widths if method.refine else (), input_dim, exact=False), {}
+    for width in track(sorted(set(widths))):
+        ready = replace(method, matrices=dict(islice(tables, 1))) if method.refine else method
+        logs[width] = _log10_by_depth(input_dim, width, depth, ready)
+    return np.array([logs[width] for width in widths]).ravel()
 
 
 def _methods(methods: Iterable[MethodLike] | MethodLike) -> list[Any]:
@@ -77,7 +90,7 @@ def sweep(
     rows, bounds = [], []
     for (name, net), method in track(list(product(named, _methods(methods)))):
         if exact:
-            bounds.append(BigInt(upper_bound(net, method, maxout)))
+            bounds.append(upper_bound(net, method, maxout))
         log10 = bounds[-1].log10 if exact else log10_upper_bound(net, method, maxout)
         rows.append((name, method.name, method.proved, log10))
     table = pd.DataFrame(rows, columns=["network", "method", "proved", "log10"])
@@ -100,8 +113,7 @@ def sweep_mlp(
     sizes = [whole(width, "a width") for width in listed(widths, "the widths")]
     for net in [mlp(input_dim, [max(sizes)] * depth)] if sizes else []:
         check_dimension(entry_dimension(net), estimate(net, pair[0], "pairs"))
-    logs = [[log10_by_depth(int(input_dim), width, depth, each) for each in pair] for width in track(sizes)]
-    ours, theirs = np.reshape(logs, (len(sizes), 2, depth)).transpose(1, 0, 2).reshape(2, -1)
+    ours, theirs = [_log10_grid(int(input_dim), sizes, depth, each) for each in track(pair)]
     with np.errstate(over="ignore"):
         ratio = 10 ** (ours - theirs)
     return pd.DataFrame(
@@ -132,4 +144,4 @@ def sweep_connection(
     spans = [(start, end) for start in range(1, depth + 1) for end in range(start, depth + 1)]
     logs = [log10_upper_bound(chain.plus(kind, span).build(), method, maxout) for span in track(spans)]
     table = pd.DataFrame(spans, columns=["start", "end"])
-    return table.assign(log10=logs, log10_gain=np.maximum(np.subtract(logs, base), 0))
+    return table.assign(log10=logs, log10_gain=np.maximum(np.subtract(logs, base), 0), proved=base.proved)

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from ..checks import LimitError, one_of
-from ..formatting import showable
+from ..formatting import from_log10, log_error, plain, showable
 from . import exact, logspace
 from .architecture import Architecture, as_architecture
 from .cost import Cost, entry_dimension, estimate
 from .layers import Layer, all_layers
 from .methods import MAXOUT_RULES, MethodLike, resolve
 from .passes import Passes
-from .results import Bound, LayerProfile, Magnitude, magnitude
+from .recursion import method_notes, table_widths, tabulated
+from .results import Bound, LayerProfile, Log10, Magnitude, magnitude
 
 EXACT_LIMIT = 2e10  # word operations
 EXACT_BYTES = 5e8
@@ -26,9 +27,17 @@ MAX_LOG_ENTRIES = 500_000_000
 LN10 = math.log(10)
 
 
-def _prepare(net: Architecture, method: MethodLike, maxout: str, arithmetic: Any) -> tuple[Passes, Cost]:
-    passes = Passes(arithmetic, resolve(method), one_of(maxout, MAXOUT_RULES, "maxout rule"))
-    return passes, estimate(as_architecture(net), passes.method, maxout)
+def _cost(net: Architecture, method: MethodLike, maxout: str) -> Cost:
+    return estimate(as_architecture(net), resolve(method), one_of(maxout, MAXOUT_RULES, "maxout rule"))
+
+
+def _passes(net: Architecture, method: MethodLike, maxout: str, arithmetic: Any) -> Passes:
+    return Passes(arithmetic, tabulated(resolve(method), net.layers, entry_dimension(net), arithmetic is exact), maxout)
+
+
+def _standing(net: Architecture, method: MethodLike) -> tuple[bool, tuple[str, ...]]:
+    """Whether the bound is proved, and its notes."""
+    return resolve(method).proved, net.notes + method_notes(resolve(method), net.layers)
 
 
 def _affordable(cost: Cost, limit: float | None) -> bool:
@@ -65,27 +74,43 @@ def upper_bound(
     >>> upper_bound(mlp(2, [4, 4])), upper_bound(mlp(2, [4, 4]), "serra")
     (115, 121)
     """
-    passes, cost = _prepare(net, method, maxout, exact)
-    _check_exact(cost, limit)
-    value = passes.backward(net.layers, entry_dimension(net))[-1]
-    return Bound(value, passes.method.proved, net.notes)
+    _check_exact(_cost(net, method, maxout), limit)
+    value = _passes(net, method, maxout, exact).backward(net.layers, entry_dimension(net))[-1]
+    return Bound(value, *_standing(net, method))
 
 
-def log10_upper_bound(net: Architecture, method: MethodLike = "xie", maxout: str = "pairs") -> float:
+def log10_upper_bound(net: Architecture, method: MethodLike = "xie", maxout: str = "pairs") -> Log10:
     """log10 of ``upper_bound``, in time and memory linear in the layer sizes."""
-    passes, cost = _prepare(net, method, maxout, logspace)
+    cost = _cost(net, method, maxout)
     check_dimension(entry_dimension(net), cost)
-    return float(passes.backward(net.layers, entry_dimension(net))[-1]) / LN10
+    value = _passes(net, method, maxout, logspace).backward(net.layers, entry_dimension(net))[-1]
+    return Log10(value / LN10, *_standing(net, method))
 
 
 def bound(
     net: Architecture, method: MethodLike = "xie", maxout: str = "pairs", *, limit: float = QUICK_LIMIT
 ) -> Magnitude:
     """The upper bound: exact if that takes at most ``limit`` word operations, and in log space otherwise."""
-    passes, cost = _prepare(net, method, maxout, exact)
-    if _affordable(cost, limit):
+    if _affordable(_cost(net, method, maxout), limit):
         return magnitude(upper_bound(net, method, maxout, limit=None))
-    return Magnitude(log10_upper_bound(net, method, maxout), None, passes.method.proved, net.notes)
+    return Magnitude(float(log10_upper_bound(net, method, maxout)), None, *_standing(net, method))
+
+
+def gain_sources(net: Architecture) -> dict[str, float]:
+    """log10 of the factors by which ``tightest`` is below the paper's bound: from ``pooling``, then from ``gamma``."""
+    paper, sharp = (log10_upper_bound(net, "xie", rule) for rule in ("pairs", "sharp"))
+    tightest = log10_upper_bound(net, "tightest") if table_widths(resolve("tightest"), net.layers) else sharp
+    error = log_error(paper, paper)
+    return {name: gain * (gain > error) for name, gain in (("pooling", paper - sharp), ("gamma", sharp - tightest))}
+
+
+def gain_text(gains: dict[str, float], log10: float) -> str:
+    """``gain_sources`` in a sentence, for a bound of about ``10**log10``."""
+    words = {"pooling": "the sharp max-pool rule", "gamma": "the antipodal γ"}
+    error = log_error(log10, log10) + log_error(*gains.values())
+    parts = [f"{words[name]} divides it by {plain(from_log10(gain, 3, error))}" for name, gain in gains.items() if gain]
+    parts += [f"{words[name]} gains nothing that shows" for name, gain in gains.items() if not gain]
+    return f"Against the paper's bound, {' and '.join(parts)}."
 
 
 def _histograms(net: Architecture, passes: Passes) -> Iterator[tuple[Layer | None, Any]]:
@@ -105,18 +130,18 @@ def dimension_histograms(
     >>> dimension_histograms(mlp(2, [4, 4]))
     [[0, 0, 1], [0, 1, 10], [0, 15, 100]]
     """
-    passes, cost = _prepare(net, method, maxout, exact)
+    cost = _cost(net, method, maxout)
     cost.bytes = max(cost.bytes, 8 * net.input_dim) * sum(1 for _ in all_layers(net.layers))
     _check_exact(cost, limit)
-    return [list(map(showable, v)) for _, v in _histograms(net, passes)]
+    return [list(map(showable, v)) for _, v in _histograms(net, _passes(net, method, maxout, exact))]
 
 
 def dimension_profile(net: Architecture, method: MethodLike = "xie", maxout: str = "pairs") -> list[LayerProfile]:
     """``dimension_histograms`` in floating point, for networks of any size."""
-    passes, cost = _prepare(net, method, maxout, logspace)
+    cost = _cost(net, method, maxout)
     check_dimension(net.input_dim, cost)
     profiles = []
-    for layer, v in _histograms(net, passes):
+    for layer, v in _histograms(net, _passes(net, method, maxout, logspace)):
         regions = logspace.total(v)
         low, high = np.flatnonzero(v - regions > math.log(1e-15))[[0, -1]]
         shares = np.exp(v[low : high + 1] - regions)

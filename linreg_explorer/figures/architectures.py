@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import plotly.graph_objects as go
 
+from ..bounds.methods import Method
 from ..bounds.results import LayerProfile
 from ..formatting import from_log10, log_error, plain, pretty
 from . import theme
-from .diagram import full_name, layer_ticks, short_names
+from .diagram import full_name, layer_color, layer_ticks, short_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _ROWS = 96
 
 
-def dimension_heatmap(profiles: Sequence[LayerProfile], bare: Sequence[LayerProfile] = ()) -> go.Figure:
+def dimension_heatmap(profiles: Sequence[LayerProfile], method: Method, bare: Sequence[LayerProfile] = ()) -> go.Figure:
     """The dimension histogram after each layer, with its mean; ``bare`` adds the mean without connections."""
     top = profiles[0].highest_possible
     step = top // _ROWS + 1
@@ -58,12 +59,36 @@ def dimension_heatmap(profiles: Sequence[LayerProfile], bare: Sequence[LayerProf
     mean_line(list(range(len(profiles))), profiles, "mean", {"color": theme.INK})
     return theme.figure(
         traces,
-        "Dimension of the regions",
+        f"Dimension of the regions: {theme.text(method.label)}",
         xaxis=theme.axis("after layer", **layer_ticks(["in", *short_names(layers)], 18)),
-        yaxis=theme.whole_axis("dimension", top, showgrid=False),
+        yaxis=theme.whole_axis("dimension", top, showgrid=False) | ({"tickformat": "~s"} if top > 9999 else {}),
         legend=theme.LEGEND_ABOVE,
         showlegend=True,
         margin={"t": 58},
+        font={"size": 14},
+    )
+
+
+def growth_bars(profiles: Sequence[LayerProfile]) -> go.Figure:
+    """log10 of the factor by which each step multiplies the bound so far."""
+    layers = [profile.layer for profile in profiles[1:] if profile.layer]
+    growth = np.maximum(np.diff([profile.log10 for profile in profiles]), 0)
+    trace = {
+        "type": "bar",
+        "x": list(range(1, len(profiles))),
+        "y": growth,
+        "marker": {"color": list(map(layer_color, layers))},
+        "hovertext": [
+            f"{full_name(layer, 0)}<br>× 10<sup>{g:,.1f}</sup>" for layer, g in zip(layers, growth, strict=True)
+        ],
+        "hoverinfo": "text",
+    }
+    return theme.figure(
+        [trace],
+        "Digits that each layer adds",
+        xaxis=theme.axis("layer", **layer_ticks(["in", *short_names(layers)], 10)),
+        yaxis=theme.axis("log₁₀ of the factor", exponentformat="SI"),
+        bargap=0.1,
         font={"size": 14},
     )
 
@@ -89,6 +114,7 @@ def gain_heatmap(table: pd.DataFrame, kind: str, placed: Sequence[tuple[int, int
         ticks = {"tickvals": np.log10(marks).tolist(), "ticktext": [f"×{mark:g}" for mark in marks]}
     trace = {
         "type": "heatmap",
+        "meta": kind,
         "x0": 1,
         "y0": 1,
         "z": gains,

@@ -71,7 +71,7 @@ def full_name(layer: Layer | None, input_dim: int) -> str:
     return layer_label(layer) + (f"<br>{theme.text(layer.name)}" if layer.name else "")
 
 
-def _color(layer: Layer) -> str:
+def layer_color(layer: Layer) -> str:
     if layer.kind == "linear":
         return _GREY
     return theme.ORANGE if isinstance(layer, Maxout | Linear | Unpool) else theme.SKY
@@ -125,7 +125,7 @@ def architecture_diagram(net: Architecture) -> go.Figure:
         "y": (2 * heights).tolist(),
         "base": (-heights).tolist(),
         "width": 0.68,
-        "marker": {"color": [_GREY, *map(_color, layers)]},
+        "marker": {"color": [_GREY, *map(layer_color, layers)]},
         "text": list(map(str, sizes)) if labelled else None,
         "textposition": "inside",
         "textangle": 0,

@@ -58,7 +58,7 @@ def matrix_heatmaps(matrices: Sequence[Matrix], rows: str) -> go.Figure:
     count, side = len(matrices), len(matrices[0].values)
     largest = max(2, *(int(abs(matrix.values).max()) for matrix in matrices))
     digits = len(str(largest)) + any(matrix.values.min() < 0 for matrix in matrices)
-    size = min(19, int(_PIXELS / side / (0.58 * digits + 0.2)))
+    size = min(19 if count > 1 else 15, int(_PIXELS / side / (0.58 * digits + 0.2)))
     edges, frame = [-0.5, side - 0.5], {"showgrid": False, "showline": True, "mirror": True, "linecolor": theme.GRID}
     frame |= {"ticks": "", "automargin": False}
     layout: dict[str, Any] = {
@@ -84,8 +84,11 @@ def matrix_heatmaps(matrices: Sequence[Matrix], rows: str) -> go.Figure:
     return theme.figure(traces, shapes=shapes, annotations=titles, font={"size": 14}, **layout)
 
 
-def tail_curves(columns: Mapping[Method, Sequence[int]], title: str, rows: str) -> go.Figure:
-    """The tails of histograms: one precedes another when its curve is nowhere higher."""
+def tail_curves(columns: Mapping[Method, Sequence[int]], title: str, rows: str, found: Sequence[int] = ()) -> go.Figure:
+    """The tails of histograms: one precedes another when its curve is nowhere higher.
+
+    ``found`` is a histogram that real layers reach.
+    """
     sums = {method: tails(column) for method, column in columns.items()}
     log = max(curve[0] for curve in sums.values()) > 1000
     traces = [
@@ -98,6 +101,11 @@ def tail_curves(columns: Mapping[Method, Sequence[int]], title: str, rows: str) 
         )
         for method, curve in sums.items()
     ]
+    if found:
+        y = theme.log10s(tails(found)).tolist() if log else tails(found)
+        style = {"mode": "markers", "marker": {"symbol": "circle-open", "size": 13, "color": theme.INK}}
+        texts = [f"best found: {total:,}" for total in tails(found)]
+        traces.append(theme.line(list(range(len(y))), y, "best found on real layers", {}) | style | theme.hover(texts))
     ticks = theme.power_ticks([y or 0 for trace in traces for y in trace["y"]]) if log else {}
     return theme.figure(
         traces,

@@ -24,6 +24,9 @@ METHOD_LINES = {
     "montufar": {"color": PINK, "dash": "dashdot"},
     "serra": {"color": ORANGE, "dash": "dash"},
     "xie": {"color": BLUE, "dash": "solid"},
+    "antipodal": {"color": GREEN, "dash": "longdash"},
+    "tightest": {"color": SERIES[4], "dash": "longdashdot"},
+    "hinz": {"color": RED, "dash": "dot"},
 }
 LOWER_LINES = {"montufar": {"color": SERIES[3], "dash": "longdashdot"}, "serra": {"color": SERIES[7], "dash": "dot"}}
 
@@ -94,7 +97,7 @@ def hover(texts: Sequence[str]) -> Trace:
 
 
 def method_line(method: Method) -> dict[str, str]:
-    return METHOD_LINES.get(method.name, {"color": INK, "dash": "longdash"})
+    return METHOD_LINES.get(method.name, {"color": INK, "dash": "dash"})
 
 
 def colorbar(title: str, **more: Any) -> dict[str, Any]:

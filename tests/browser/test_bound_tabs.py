@@ -4,8 +4,10 @@ import os
 import oracle
 import pytest
 from driver import COMMAND, server
+from onnx_models import model, node
 
 import linreg_explorer as lx
+from linreg_explorer.formatting import pretty, scientific
 
 pytestmark = pytest.mark.browser
 
@@ -105,6 +107,33 @@ def test_architectures(page):
     assert "3.328×10²⁴⁵⁰" in summary() and "misprinted" in page.text("notes")
     page.press("skips", "Remove skip 1")
     page.until(summary, "before your edits")
+
+
+def test_antipodal_is_one_click_away(page):
+    page.press("method", "Antipodal")
+    expected = oracle.mlp_bound(10, [10] * 10, "antipodal") / oracle.mlp_bound(10, [10] * 10, "serra")
+    page.until(lambda: page.data("ratio", "y")[2][-1], pytest.approx(expected))
+    page.choose("baseline", "Hinz (conjecture)")
+    page.until(lambda: page.text("notes"), "not a proved bound")
+
+
+def test_the_catalogue_and_an_onnx_upload(page, tmp_path):
+    page.tab("Architectures")
+    page.choose("preset", "LeNet-5")
+    page.type("size", "20")
+    page.until(lambda: page.text("summary"), pretty(scientific(lx.upper_bound(lx.catalogue("lenet5", 20)))))
+    picker = page.control("upload").locator("input")
+    (tmp_path / "net.pt").write_bytes(b"PK\x03\x04")
+    picker.set_input_files(tmp_path / "net.pt")
+    page.until(page.control("upload").inner_text, "torch.onnx.export")
+    name = "<a href='//x'>relu</a>"
+    nodes = [node("Relu", "x", "a", name=name), node("Relu", "a", "y")]
+    (tmp_path / "<b>net.onnx").write_bytes(model(nodes, {"x": ["N", "features"]}))
+    picker.set_input_files(tmp_path / "<b>net.onnx")
+    page.until(page.control("upload").inner_text, "features=224")
+    page.type("size", "features=3")
+    page.until(page.text, f'<b>net. With no connection, Xie et al. ("ours") allows {oracle.mlp_bound(3, [3, 3])} ')
+    assert name in page.hover("diagram", 1, 0)
 
 
 def test_jupyterlab(visit, tmp_path):

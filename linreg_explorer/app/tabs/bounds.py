@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...bounds import paper
 from ...bounds.lower import LOWER_METHODS, lower_by_depth
-from ...bounds.methods import METHODS, resolve
+from ...bounds.methods import METHODS, Method, resolve
 from ...bounds.sweeps import by_depth, sweep_mlp
 from ...bounds.text import parse_widths
 from ...caching import cached
@@ -18,7 +18,7 @@ from ...formatting import counted, from_log10, log_error, plain, pretty
 from ...progress import track
 from ..settings import Choice, Settings, Slider, Sliders, Text, Toggle, setting
 from ..view import Tab, View
-from .common import BASELINE, METHOD, XIE, named
+from .common import BASELINE, METHOD, NEW_METHODS, XIE, caveats, named
 
 MAX_TYPED_LAYERS = 200
 _EXACT_WORK = 2e7  # a curve uses integers while they take about a hundredth of a second
@@ -103,9 +103,14 @@ def _ratios(s: BoundsSettings) -> View:
     return View(pretty(sentence.removesuffix(".") + "."), {"ratio": ratio_curves(curves, method, baseline, s.log)})
 
 
+def _all_methods(s: BoundsSettings) -> list[Method]:
+    """With no pooling, ``tightest`` is ``antipodal`` again."""
+    return [method for name, method in METHODS.items() if name != "tightest" or name in (s.method, s.baseline)]
+
+
 def _every_bound(s: BoundsSettings) -> View:
     (hidden,) = s.networks().values()
-    upper = {method: _by_depth(s.n0, hidden, method, _EXACT_WORK) for method in track(METHODS.values())}
+    upper = {method: _by_depth(s.n0, hidden, method, _EXACT_WORK) for method in track(_all_methods(s))}
     lower = {name: curve for name in LOWER_METHODS if (curve := _lower_by_depth(s.n0, hidden, name))}
     floor = max((c[-1] for c in lower.values() if len(c) == len(hidden)), key=lambda value: value.log10)
     method, baseline = resolve(s.method), resolve(s.baseline)
@@ -136,7 +141,10 @@ def _heatmap(s: BoundsSettings) -> View:
 
 
 def views(s: BoundsSettings) -> Iterator[View]:
-    yield {"ratio": _ratios, "all": _every_bound, "heatmap": _heatmap}[s.view](s)
+    view = {"ratio": _ratios, "all": _every_bound, "heatmap": _heatmap}[s.view](s)
+    widest = 3 * s.n0 if s.view == "heatmap" else max(map(max, s.networks().values()))
+    shown = _all_methods(s) if s.view == "all" else map(resolve, (s.method, s.baseline))
+    yield replace(view, notes=caveats(*shown, widest=widest))
 
 
 FORMULA = f"""
@@ -146,7 +154,7 @@ many pieces of each dimension n ReLUs can cut a region into. The methods differ 
 Source: {XIE}, Eq. 13 and Figure 1, in the framework of Hinz and van de Geer.</p>
 <p><b>Lower bound</b> on the best network = Π<sub>l&lt;L</sub> ⌊n<sub>l</sub>/d⌋<sup>d</sup> ·
 Σ<sub>s≤d</sub> C(n<sub>L</sub>, s), at the best d ≤ n₀ (Montúfar et al. 2014). Where every width is at least
-3d, ⌊n<sub>l</sub>/d⌋ + 1 takes the place of ⌊n<sub>l</sub>/d⌋ (Serra et al. 2018).</p>
+3d, ⌊n<sub>l</sub>/d⌋ + 1 takes the place of ⌊n<sub>l</sub>/d⌋ (Serra et al. 2018).</p>{NEW_METHODS}
 """
 
 TAB = Tab("bounds", BoundsSettings, views, FORMULA)

@@ -5,9 +5,12 @@ from __future__ import annotations
 from html import escape
 
 from ...bounds.methods import METHODS, Method, resolve
+from ...bounds.recursion import MAX_WIDTH
 from ..settings import Choice
 
-_OPTIONS = {name: method.label for name, method in reversed(METHODS.items())}
+_ORDER = ("xie", "antipodal", "tightest", "hinz", "serra", "montufar", "naive")
+_OPTIONS = {name: METHODS[name].label for name in _ORDER}
+_SHORTCUTS = (("xie", "Xie et al."), ("antipodal", "Antipodal"), ("tightest", "Tightest"))
 
 
 class MethodChoice(Choice):
@@ -15,10 +18,26 @@ class MethodChoice(Choice):
         return super().clean(resolve(value).name if isinstance(value, str) else value)
 
 
-METHOD = MethodChoice("Method", _OPTIONS)
+METHOD = MethodChoice("Method", _OPTIONS, shortcuts=_SHORTCUTS)
 BASELINE = MethodChoice("Against", _OPTIONS, help="The method to compare with")
 
 XIE = "Xie, Chen and Li, arXiv:2012.04428"
+
+
+NEW_METHODS = """
+<p><b>Antipodal</b> (ours; proved, not peer-reviewed) caps each step of Theorem 1: the cells with fewer than n/2
+inactive units number at most Σ<sub>s≤d</sub> C(n−1, s). <b>Tightest proved</b> adds the sharp rule for max pooling.
+<b>Hinz</b> starts from a conjectured γ for two inputs (arXiv:2103.17174). All three cover widths to 512.</p>
+"""
+
+
+def caveats(*methods: Method, widest: int = 0) -> tuple[str, ...]:
+    """What qualifies these methods on layers of up to ``widest`` units."""
+    notes = [method.caveat for method in methods]
+    notes += [
+        f"Past width {MAX_WIDTH}, {m.name} falls back to xie." for m in methods if m.refine and widest > MAX_WIDTH
+    ]
+    return tuple(dict.fromkeys(filter(None, notes)))
 
 
 def named(method: Method) -> str:

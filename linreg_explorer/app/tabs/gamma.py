@@ -8,7 +8,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from ...bounds.histograms import precedes
+from ...bounds.arrangements import EVERY_ORIENTATION_UP_TO, best_found
+from ...bounds.histograms import clip, precedes
 from ...bounds.matrices import bound_matrix, gamma_matrix, tail_matrix, theorem_1_terms
 from ...bounds.methods import Method, resolve
 from ...caching import cached
@@ -17,7 +18,7 @@ from ...figures.gamma import Matrix, matrix_heatmaps, tail_curves
 from ...formatting import compact, pretty
 from ..settings import Choice, Settings, Slider, setting
 from ..view import Point, Tab, View
-from .common import BASELINE, METHOD, XIE, named
+from .common import BASELINE, METHOD, NEW_METHODS, XIE, caveats, named
 
 _gamma, _bound = cached(gamma_matrix), cached(bound_matrix)
 
@@ -51,8 +52,15 @@ def _theorem_1(s: GammaSettings, method: Method) -> tuple[str, go.Figure]:
             words = " + ".join(f"γ({term.d},{term.n})[{term.i}]" for term in (a, b))
             sentence = f"{cell} = {compact(a.value)} + {compact(b.value)} = {words}"
             return sentence, matrix_heatmaps([Matrix(_gamma(s.n - 1, method), title, marked=marked)], "active units i")
-    reason = "is a starting value" if s.d <= 1 else "is set directly"
+    reason = "is set directly" if method.refine is None else "comes from the antipodal cap"
+    if s.d <= 1 or (s.d == 2 and method.name == "hinz"):
+        reason = "is a starting value"
     return f"{cell} {reason}", theme.placeholder("Theorem 1", f"This cell {reason}:<br>it is no sum of two others.")
+
+
+def _found(s: GammaSettings) -> list[int]:
+    found = best_found(s.d, s.n) if s.n <= EVERY_ORIENTATION_UP_TO else []
+    return clip(found, s.d) if s.matrix == "B" else found
 
 
 def views(s: GammaSettings) -> Iterator[View]:
@@ -68,7 +76,7 @@ def views(s: GammaSettings) -> Iterator[View]:
     figures = {"matrices": matrix_heatmaps([*matrices, gap], f"{rows} i")}
     origin, figures["parents"] = _theorem_1(s, explained)
     a, b = ours[:, s.d].tolist(), theirs[:, s.d].tolist()
-    figures["tails"] = tail_curves({method: a, baseline: b}, f"Tails of column d = {s.d}", rows)
+    figures["tails"] = tail_curves({method: a, baseline: b}, f"Tails of column d = {s.d}", rows, _found(s))
     if s.matrix == "B" and s.i >= s.d:
         fate = "gathers the rows of γ from there on" if s.i == s.d else "as clipping moved it to the diagonal"
         origin += f"; B has {compact(build(s.n, explained)[s.i, s.d])}, {'which ' * (s.i == s.d)}{fate}"
@@ -78,8 +86,14 @@ def views(s: GammaSettings) -> Iterator[View]:
         (False, True): f"{named(baseline)} ≼ {named(method)}: its tails are nowhere higher",
         (False, False): "neither precedes the other: their tails cross",
     }[precedes(a, b), precedes(b, a)]
-    sentence = pretty(f"For {named(explained)}, {origin}. In column {s.d}, {order}.")
-    yield View(sentence, figures, ("matrices matrices matrices", "parents tails tails"), (6, 5))
+    sentence = pretty(f"{named(explained)}: {origin}. In column {s.d}, {order}.")
+    yield View(
+        sentence,
+        figures,
+        ("matrices matrices matrices", "parents tails tails"),
+        (6, 5),
+        notes=caveats(method, baseline),
+    )
 
 
 def on_event(s: GammaSettings, figure: str, point: Point) -> dict[str, Any]:
@@ -97,6 +111,8 @@ the order ≼: v ≼ w when Σ<sub>j≥i</sub> v[j] ≤ Σ<sub>j≥i</sub> w[j] 
 with every row past d moved to row d, since a piece cannot gain dimension.</p>
 <p><b>Theorem 1:</b> γ(d,n)[i] = γ(d−1,n−1)[i] + γ(d,n−1)[i−1]. Serra et al. start it from γ(1,n) = (0,…,0,n,1),
 and Xie et al. from the best possible (0,…,2,2,1). Source: {XIE}, Definitions 4, 10 and 11, Eqs. 14, 15 and 29.</p>
+<p><b>Best found</b>, for n ≤ {EVERY_ORIENTATION_UP_TO}, is the highest of each tail over real layers: random and cyclic
+arrangements under every orientation. No valid γ lies below it.</p>{NEW_METHODS}
 """
 
 TAB = Tab("gamma", GammaSettings, views, FORMULA, on_event)

@@ -1,0 +1,79 @@
+"""A method from a user's own starting values for Theorem 1."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checks import shown
+from .arrangements import MAX_UNITS, Witness, generic_cells, searchable, witnesses
+from .histograms import precedes, tails
+from .methods import METHODS, Method
+
+Start = Callable[[int, int], Sequence[int] | None]
+
+
+class CounterExampleWarning(UserWarning):
+    """A real layer exceeds a starting value. ``witness`` has its weights, biases and histogram, if it was built."""
+
+    witness: Witness | None = None
+
+
+@dataclass(frozen=True)
+class _Starts:
+    start: Start
+
+    def tails(self, d: int, n: int) -> list[int] | None:
+        given = self.start(d, n)
+        if given is None:
+            return None
+        sums = tails(given)
+        if len(sums) != n + 1:
+            raise ValueError(f"the starting value for d={d}, n={n} has {len(sums)} entries; it needs n + 1 = {n + 1}")
+        return sums
+
+    def __call__(self, table: np.ndarray, before: np.ndarray) -> None:
+        n = table.shape[1] - 1
+        for d in range(1, len(table)):
+            if (sums := self.tails(d, n)) is not None:
+                if not searchable(d, n) and sums[0] < generic_cells(d, n):
+                    message = "a starting value sums to less than the cells of any hyperplanes in general position"
+                    warnings.warn(f"{message}, at d={d}, n={n}", CounterExampleWarning, stacklevel=2)
+                table[d] = sums[::-1]
+
+
+def _counter_example(starts: _Starts) -> CounterExampleWarning | None:
+    for n in range(1, MAX_UNITS + 1):
+        for d in range(1, n + 1):
+            if searchable(d, n) and starts.tails(d, n) is not None:
+                given = list(starts.start(d, n) or ())
+                if witness := next((w for w in witnesses(d, n) if not precedes(w.histogram, given)), None):
+                    warning = CounterExampleWarning(
+                        f"the starting value {given} for d={d}, n={n} is no bound: the layer with weights "
+                        f"{witness.weights.tolist()} and biases {witness.biases.tolist()} has the activation "
+                        f"histogram {list(witness.histogram)}"
+                    )
+                    warning.witness = witness
+                    return warning
+    return None
+
+
+def custom_method(start: Start, name: str = "custom") -> Method:
+    """Theorem 1 from your own values: ``start(d, n)`` gives γ(d, n), or None to leave it to the recursion.
+
+    At d = 1, None means Xie et al.'s start. Small sizes are tried against real layers at once, and the first
+    that exceeds your value raises a ``CounterExampleWarning``. Results are never marked as proved.
+    """
+    if not callable(start):
+        raise ValueError(f"start must be a function of d and n, not {shown(start)}")
+    if not isinstance(name, str) or name in (*METHODS, "ours"):
+        raise ValueError(f"the name must be text that is not a built-in method's, not {shown(name)}")
+    starts = _Starts(start)
+    caveat = f"The method {name} rests on your own starting values: it is not a proved bound."
+    if warning := _counter_example(starts):
+        warnings.warn(warning, stacklevel=2)
+        caveat = f"The method {name} is no bound: a real layer exceeds one of its starting values."
+    return Method(name, f"{name} (unproved)", proved=False, caveat=caveat, refine=starts)
