@@ -39,6 +39,10 @@ from .poset.printed import run_as_printed
 from .poset.repaired import match_means
 from .poset.tables import TableWarning, load_table, read_table
 from .progress import Cancelled, watching
+from .regions.counting import Count, activation_histogram, count_regions
+from .regions.files import from_sklearn, load_network, save_network
+from .regions.geometry import partition
+from .regions.network import Network, random_network
 
 if TYPE_CHECKING:
     from .app.shell import dashboard
@@ -55,6 +59,7 @@ __all__ = [
     "Bound",
     "Cancelled",
     "ClippedReLU",
+    "Count",
     "CounterExampleWarning",
     "LeakyReLU",
     "LimitError",
@@ -62,6 +67,7 @@ __all__ = [
     "Magnitude",
     "MaxPool",
     "Maxout",
+    "Network",
     "Parallel",
     "Poset",
     "PosetClassifier",
@@ -70,6 +76,7 @@ __all__ = [
     "Skip",
     "TableWarning",
     "Unpool",
+    "activation_histogram",
     "best_found",
     "bound",
     "bound_matrix",
@@ -77,11 +84,13 @@ __all__ = [
     "clip",
     "connector_matrix",
     "convnet",
+    "count_regions",
     "custom_method",
     "dashboard",
     "dimension_histograms",
     "dimension_profile",
     "dm",
+    "from_sklearn",
     "from_torch",
     "gain_sources",
     "gamma",
@@ -89,6 +98,7 @@ __all__ = [
     "histogram",
     "image",
     "load_architecture",
+    "load_network",
     "load_table",
     "log10_lower_bound",
     "log10_upper_bound",
@@ -97,10 +107,13 @@ __all__ = [
     "maximum",
     "mlp",
     "parse_widths",
+    "partition",
     "precedes",
+    "random_network",
     "read_table",
     "run_as_printed",
     "save_architecture",
+    "save_network",
     "sweep",
     "sweep_connection",
     "sweep_mlp",

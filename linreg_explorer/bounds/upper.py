@@ -13,7 +13,7 @@ from ..formatting import from_log10, log_error, plain, showable
 from . import exact, logspace
 from .architecture import Architecture, as_architecture
 from .cost import Cost, entry_dimension, estimate
-from .layers import Layer, all_layers
+from .layers import Layer, ReLU, all_layers
 from .methods import MAXOUT_RULES, MethodLike, resolve
 from .passes import Passes
 from .recursion import method_notes, table_widths, tabulated
@@ -134,6 +134,18 @@ def dimension_histograms(
     cost.bytes = max(cost.bytes, 8 * net.input_dim) * sum(1 for _ in all_layers(net.layers))
     _check_exact(cost, limit)
     return [list(map(showable, v)) for _, v in _histograms(net, _passes(net, method, maxout, exact))]
+
+
+def histograms_after_layers(net: Architecture, method: MethodLike = "xie") -> list[list[int]]:
+    """``dimension_histograms`` for each ReLU layer alone, taken after the joins that end there."""
+    steps = zip(all_layers(net.layers), dimension_histograms(net, method)[1:], strict=True)
+    histograms: list[list[int]] = []
+    for layer, counts in steps:
+        if isinstance(layer, ReLU):
+            histograms.append(counts)
+        elif layer.parts and histograms:
+            histograms[-1] = counts
+    return histograms
 
 
 def dimension_profile(net: Architecture, method: MethodLike = "xie", maxout: str = "pairs") -> list[LayerProfile]:

@@ -86,7 +86,7 @@ def test_architectures(page):
     page.press("skips", "Remove skip 1")
     for name in ("n0", "width", "depth"):
         page.slide(name, 4)
-    page.until(summary, "15,529\t15,529")
+    page.until(summary, '("ours")\t15,529')
     page.until(lambda: page.data("gain", "z")[0][0][1], pytest.approx(math.log10(26569 / 15529)))
     page.click("gain", 2, 1)
     page.until(summary, "26,569\t15,529")

@@ -1,1 +1,6 @@
 """ONNX models as architectures. The package onnx is loaded only with these modules."""
+
+from importlib.util import find_spec
+
+if find_spec("onnx") is None:
+    raise ValueError('reading ONNX needs the extra "onnx": in the clone, run pip install ".[onnx]"')

@@ -79,7 +79,7 @@ def _outputs(node: Any) -> list[str]:
     return list(node.output if node.op_type == "Split" else node.output[:1])
 
 
-def _batch(model: Model, steps: list[Step], shapes: Shapes) -> int:
+def batch_size(model: Model, steps: list[Step], shapes: Shapes) -> int:
     """The length of the first axis, if its entries go through the network separately."""
     tensors = [model.shape, *(shapes.of(name) for step in steps for name in _outputs(step.node))]
     if len(model.shape) < 2 or any(shape[:1] != model.shape[:1] for shape in tensors):
@@ -150,7 +150,7 @@ def _vertices(model: Model, steps: list[Step], shapes: Shapes, batch: int) -> li
 def from_onnx(content: bytes, name: str = "", sizes: Sizes = None, input_name: str | None = None) -> Architecture:
     model = read_model(content, sizes, input_name)
     steps, shapes, notes = trace(model)
-    batch = _batch(model, steps, shapes)
+    batch = batch_size(model, steps, shapes)
     if batch > 1:
         notes.append(f"Took the input's first axis as a batch of {batch}; the bound is for one sample.")
     vertices = _vertices(model, steps, shapes, batch)

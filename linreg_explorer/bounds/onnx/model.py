@@ -8,14 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...checks import LimitError, listed, shown, whole
+import onnx
+import onnx.inliner
+from google.protobuf.message import DecodeError
 
-try:
-    import onnx
-    import onnx.inliner
-    from google.protobuf.message import DecodeError
-except ImportError:
-    raise ValueError('reading ONNX needs the extra "onnx": in the clone, run pip install ".[onnx]"') from None
+from ...checks import LimitError, listed, shown, whole
 
 MAX_NODES = 20_000
 Sizes = int | Sequence[int] | Mapping[str, int] | None

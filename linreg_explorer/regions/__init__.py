@@ -1,0 +1,1 @@
+"""Concrete ReLU networks, and their true regions."""

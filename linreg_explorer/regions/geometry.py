@@ -1,0 +1,200 @@
+"""Regions on a line or in a plane, as polygons with their affine maps."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..checks import LimitError
+from . import maps, polytopes
+from .counting import WORK_LIMIT, Box, Count, box_bounds, finished, work_limit
+from .network import Network, finite_array, make_network
+from .polytopes import runs
+from .search import Search
+
+
+@dataclass(frozen=True, eq=False)
+class Polygons:
+    """Convex polygons, anticlockwise and one after another; on a line, intervals from left to right."""
+
+    vertices: np.ndarray
+    sizes: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.cumsum(self.sizes) - self.sizes
+
+    def __getitem__(self, index: int) -> np.ndarray:
+        return self.vertices[self.starts[index] : self.starts[index] + self.sizes[index]]
+
+    @cached_property
+    def owners(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    @cached_property
+    def following(self) -> np.ndarray:
+        """For each vertex, the index of the next one of its polygon."""
+        following = np.arange(1, len(self.vertices) + 1)
+        following[self.starts + self.sizes - 1] = self.starts
+        return following
+
+    @property
+    def centres(self) -> np.ndarray:
+        return np.add.reduceat(self.vertices, self.starts) / self.sizes[:, None]
+
+    @property
+    def areas(self) -> np.ndarray:
+        """Areas, or lengths on a line."""
+        a = self.vertices - self.centres[self.owners]
+        b = a[self.following]
+        return np.add.reduceat(
+            abs(a[:, 0]) if a.shape[1] == 1 else (a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]) / 2, self.starts
+        )
+
+    def raster(self, window: np.ndarray, pixels: int) -> np.ndarray:
+        """The polygon at the centre of each pixel of a square image of ``window``, bottom row first."""
+        points = (self.vertices - window[:, 0]) / np.diff(window)[:, 0] * pixels - 0.5
+        top, bottom = points, points[self.following]  # a polygon's left edges run downwards
+        low, high = (np.clip(np.ceil(end[:, 1]), 0, pixels).astype(int) for end in (bottom, top))
+        lengths = np.maximum(high - low, 0)
+        edge, row = np.repeat(np.arange(len(points)), lengths), runs(low, lengths)
+        a, b = top[edge], bottom[edge]
+        x = b[:, 0] + (row - b[:, 1]) / (a[:, 1] - b[:, 1]) * (a[:, 0] - b[:, 0])
+        order = np.lexsort((x, row))
+        begins = (row * pixels + np.clip(np.ceil(x), 0, pixels).astype(int))[order]
+        return np.repeat(self.owners[edge[order]], np.diff(begins, append=pixels**2)).reshape(pixels, pixels)
+
+
+def _ordered(vertices: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> Polygons:
+    unordered = Polygons(vertices, sizes)
+    offsets = vertices - unordered.centres[unordered.owners]
+    angles = offsets[:, 0] if vertices.shape[1] == 1 else np.arctan2(offsets[:, 1], offsets[:, 0])
+    scaled = bounds.mean(axis=1) + vertices * np.diff(bounds)[:, 0] / 2
+    return Polygons(scaled[np.lexsort((angles, unordered.owners))], sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The regions inside ``box``, in coordinates t that stand for the input ``origin + t @ axes``.
+
+    ``layers[l]`` holds the polygons after l hidden layers, in the order of ``count.layers[l − 1]``. On the last
+    layer's polygon k, the network is ``slopes[k] @ t + offsets[k]``.
+    """
+
+    network: Network
+    count: Count
+    box: np.ndarray
+    origin: np.ndarray
+    axes: np.ndarray
+    layers: tuple[Polygons, ...]
+    output: np.ndarray  # maps over the box scaled to [−1, 1]
+
+    @property
+    def polygons(self) -> Polygons:
+        return self.layers[-1]
+
+    @property
+    def slopes(self) -> np.ndarray:
+        return self.output[:-3].transpose(1, 2, 0) / (np.diff(self.box)[:, 0] / 2)
+
+    @property
+    def offsets(self) -> np.ndarray:
+        return self.output[-3] - self.slopes @ self.box.mean(axis=1)
+
+    @cached_property
+    def merged(self) -> np.ndarray:
+        """For each polygon, its linear region by Definition 1: those that share an edge and a map are one."""
+        from scipy.sparse import coo_matrix, csgraph
+        from scipy.spatial import KDTree
+
+        shape = self.polygons
+        # A unit that cuts an edge cuts the polygons on both sides, so neighbours share whole edges.
+        marks = shape.vertices if len(self.axes) == 1 else (shape.vertices + shape.vertices[shape.following]) / 2
+        marks = marks / np.diff(self.box)[:, 0]
+        distances, nearest = KDTree(marks).query(marks, 2, distance_upper_bound=1e-9)
+        a, b = shape.owners[nearest[np.isfinite(distances[:, 1])]].T
+        gap, slack = abs(self.output[:-2, a] - self.output[:-2, b]), maps.slack(self.output[:, a] + self.output[:, b])
+        same = (gap[:-1] <= slack[0]).all(axis=(0, 2)) & (gap[-1] <= slack.sum(axis=0)).all(axis=1)
+        return csgraph.connected_components(coo_matrix((same[same], (a[same], b[same])), (len(shape),) * 2))[1]
+
+    @property
+    def linear_regions(self) -> int:
+        return int(self.merged.max()) + 1
+
+    def zero_set(self) -> np.ndarray:
+        """In a plane, the segments (count, 2 ends, 2) on which the first output changes sign."""
+        shape = self.polygons
+        a, b = shape.vertices, shape.vertices[shape.following]
+        values = (self.slopes[shape.owners, 0] * a).sum(axis=1) + self.offsets[shape.owners, 0]
+        after = values[shape.following]
+        crossing = (values > 0) != (after > 0)
+        crossing &= (np.add.reduceat(crossing, shape.starts, dtype=int) == 2)[shape.owners]
+        share = (values[crossing] / (values[crossing] - after[crossing]))[:, None]
+        return ((1 - share) * a[crossing] + share * b[crossing]).reshape(-1, 2, 2)
+
+
+def _frame(network: Network, through: Any) -> tuple[np.ndarray, np.ndarray, float]:
+    """The origin, orthonormal axes, and a half-width that holds the points."""
+    if through is None:
+        if network.input_dim > 2:
+            raise ValueError(f"with {network.input_dim} inputs, choose a line or plane: through= two or three points")
+        return np.zeros(network.input_dim), np.eye(network.input_dim), 1.0
+    points = finite_array(through, 2, "the points to pass through")
+    if len(points) not in (2, 3) or points.shape[1] != network.input_dim:
+        raise ValueError(f"through= takes two or three points of {network.input_dim} values, not {points.shape}")
+    axes, lengths = np.linalg.qr((points[1:] - points[0]).T)
+    if len(lengths) < len(points) - 1 or abs(np.diag(lengths)).min() <= 1e-12 * abs(points).max():
+        raise ValueError("the points to pass through coincide, or lie on one line")
+    axes, origin = (axes * np.sign(np.diag(lengths))).T, points.mean(axis=0)
+    return origin, axes, 1.25 * float(abs((points - origin) @ axes.T).max())
+
+
+def _reach(network: Network, origin: np.ndarray, axes: np.ndarray, limit: float) -> float:
+    """The half-width of a box that meets every region."""
+    farthest = [1.0]
+
+    def visit(layer: int, pieces: polytopes.Polytopes, output: np.ndarray) -> None:
+        finite = pieces.vertices[pieces.vertices[:, -2] > 0]
+        farthest.append(abs(finite[:, :-2] / finite[:, -2:-1]).max(initial=0))
+
+    Search(network, polytopes.whole_space(len(axes)), limit, visit).run(origin, axes)
+    return 1.25 * max(farthest)
+
+
+def partition(
+    network: Network, box: Box = "auto", through: Any = None, *, limit: float | None = WORK_LIMIT
+) -> Partition:
+    """The polygons of a network with one or two inputs, or of the line or plane ``through`` two or three points.
+
+    Such a slice has orthonormal coordinates, centred on the points. By default the box is [−1, 1], or holds the
+    points; None gives one that meets every region. Raises ``LimitError`` past the work ``limit``.
+    """
+    network, work = make_network(network), work_limit(limit)
+    origin, axes, half = _frame(network, through)
+    box = (
+        _reach(network, origin, axes, work) if box is None else half if isinstance(box, str) and box == "auto" else box
+    )
+    bounds = box_bounds(box, len(axes))
+    shapes: list[list[tuple[np.ndarray, np.ndarray]]] = [[] for _ in network.weights]
+    outputs = []
+
+    def visit(layer: int, pieces: polytopes.Polytopes, output: np.ndarray) -> None:
+        shapes[layer].append((pieces.vertices[:, :-2].copy(), pieces.sizes))
+        if layer == network.depth:
+            outputs.append(maps.linear(output, network.weights[-1], network.biases[-1]))
+
+    search = Search(network, polytopes.cube(len(axes)), work, visit)
+    count = finished(search, origin + bounds.mean(axis=1) @ axes, np.diff(bounds) / 2 * axes)
+    if not count.complete:
+        raise LimitError(f"there are {count:,} regions, past the work limit of {work:,.0f}")
+    layers = tuple(
+        _ordered(np.concatenate([v for v, _ in parts]), np.concatenate([s for _, s in parts]), bounds)
+        for parts in shapes
+    )
+    return Partition(network, count, bounds, origin, axes, layers, np.concatenate(outputs, axis=1))

@@ -1,0 +1,63 @@
+"""A tensor as an affine function of the input, on each of many regions.
+
+An array of maps has the shape (d + 3, regions, entries). Its first d rows are the slopes, and the next is the
+constant. The last two are the squared sizes that the slopes and the constant would have if nothing cancelled.
+Rounding errors grow with those sizes, and so does the tolerance; rescaling a unit therefore changes nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+TOLERANCE = 1e-11
+
+
+def start(origin: np.ndarray, axes: np.ndarray, regions: int) -> np.ndarray:
+    """The map t ↦ origin + t·axes."""
+    rows = np.vstack([axes, origin, (axes**2).sum(axis=0), origin**2])
+    return np.repeat(rows[:, None], regions, axis=1)
+
+
+def linear(maps: np.ndarray, matrix: np.ndarray, bias: np.ndarray | None = None) -> np.ndarray:
+    result = np.empty((*maps.shape[:2], len(matrix)))
+    for rows, factor in ((slice(-2), matrix), (slice(-2, None), matrix**2)):
+        np.matmul(maps[rows].reshape(-1, maps.shape[2]), factor.T, out=result[rows].reshape(-1, len(matrix)))
+    if bias is not None:
+        result[-3] += bias
+        result[-1] += bias**2
+    return result
+
+
+def slack(maps: np.ndarray) -> np.ndarray:
+    """Two rows: how far a slope, and how far a constant, may be from zero and still count as zero."""
+    result = np.sqrt(maps[-2:])
+    result *= TOLERANCE
+    return result
+
+
+def ranks(columns: Callable[[Any, slice], np.ndarray], d: int, entries: int) -> np.ndarray:
+    """The rank of each region's d slopes. ``columns(regions, entries)`` gives that part of the maps."""
+    first = min(entries, 6 * d)  # these usually show a full rank already
+    found = _eliminate(columns(slice(None), slice(first)))
+    if first < entries and len(unsure := np.flatnonzero(found < d)):
+        found[unsure] = _eliminate(columns(unsure, slice(None)))
+    return found
+
+
+def _eliminate(maps: np.ndarray) -> np.ndarray:
+    """Ranks by elimination with pivoting."""
+    rest = maps[:-3] / np.sqrt(np.maximum(maps[-2], 1e-300))
+    regions, found = np.arange(rest.shape[1]), np.zeros(rest.shape[1], dtype=np.int32)
+    for step in range(min(len(rest), rest.shape[2]), 0, -1):
+        lengths = np.einsum("drm,drm->rm", rest, rest)
+        pivot = lengths.argmax(axis=1)
+        longest = lengths[regions, pivot]
+        found += (counts := longest > TOLERANCE**2)
+        if step == 1 or not counts.any():
+            break
+        direction = rest[:, regions, pivot] / np.sqrt(np.where(counts, longest, np.inf))
+        rest -= direction[:, :, None] * np.einsum("dr,drm->rm", direction, rest)
+    return found

@@ -1,0 +1,176 @@
+"""A ReLU network with weights."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..bounds.architecture import Architecture
+from ..bounds.chain import Chain, Span, joining_order, spans
+from ..checks import LimitError, listed, one_of, real, whole
+
+MAX_WEIGHTS = 50_000_000
+INITS = ("he", "glorot", "uniform", "orthogonal")
+
+
+def finite_array(value: Any, axes: int, what: str) -> np.ndarray:
+    """A read-only copy of ``value`` in floats."""
+    try:
+        array = np.array(value)
+        array = array if array.dtype.kind in "cUS" else array.astype(float)
+    except (TypeError, ValueError):
+        array = np.array("")
+    if array.dtype != float:
+        raise ValueError(f"{what} are not a rectangular array of real numbers")
+    if array.ndim != axes or not array.size:
+        raise ValueError(f"{what} must be a non-empty {('vector', 'matrix')[axes - 1]}, not of shape {array.shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{what} contain NaN or infinity")
+    array.flags.writeable = False
+    return array
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Layer l computes ``weights[l] @ x + biases[l]``, followed by a ReLU in all but the last.
+
+    Connections are those of ``mlp``. A skip appends its source to the layer's output. A residual adds its source
+    times its entry in ``projections``; by default the source is cut or padded with zeros to fit.
+    """
+
+    weights: tuple[np.ndarray, ...]
+    biases: tuple[np.ndarray, ...]
+    skips: tuple[Span, ...] = ()
+    residuals: tuple[Span, ...] = ()
+    projections: tuple[np.ndarray, ...] = ()
+    #: For each hidden layer, what joins it in turn: the source layer, and a projection or None for a skip.
+    joins: tuple[tuple[tuple[int, np.ndarray | None], ...], ...] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        given = {name: listed(getattr(self, name), f"the {name}") for name in ("weights", "biases", "projections")}
+        if len(given["weights"]) != len(given["biases"]) or not given["weights"]:
+            raise ValueError(f"got {len(given['weights'])} weight matrices and {len(given['biases'])} bias vectors")
+        for name, axes, owner in (("weights", 2, "layer"), ("biases", 1, "layer"), ("projections", 2, "residual")):
+            arrays = (finite_array(a, axes, f"the {name} of {owner} {k}") for k, a in enumerate(given[name], 1))
+            object.__setattr__(self, name, tuple(arrays))
+        object.__setattr__(self, "skips", spans(self.skips, "skip", self.depth))
+        object.__setattr__(self, "residuals", spans(self.residuals, "residual", self.depth))
+        if self.projections and len(self.projections) != len(self.residuals):
+            raise ValueError(f"got {len(self.projections)} projections for {len(self.residuals)} residuals")
+        object.__setattr__(self, "joins", self._chained())
+
+    def _chained(self) -> tuple[tuple[tuple[int, np.ndarray | None], ...], ...]:
+        sizes, joins = [self.input_dim], []
+        unused = dict(enumerate(self.residuals))
+        for number, (matrix, bias) in enumerate(zip(self.weights, self.biases, strict=True), 1):
+            if matrix.shape[1] != sizes[-1] or len(bias) != len(matrix):
+                raise ValueError(
+                    f"layer {number} does not chain: it gets {sizes[-1]} values, and has weights of shape "
+                    f"{matrix.shape} and {len(bias)} biases; weights are (out, in)"
+                )
+            size, here = len(matrix), list[tuple[int, np.ndarray | None]]()
+            for kind, start, _ in (c for c in joining_order(self.skips, self.residuals) if c.end == number):
+                if kind == "skip":
+                    size += sizes[start - 1]
+                    here.append((start, None))
+                    continue
+                del unused[index := next(k for k, span in unused.items() if span == (start, number))]
+                shape = (size, sizes[start - 1])
+                projection = self.projections[index] if self.projections else np.eye(*shape)
+                if projection.shape != shape:
+                    raise ValueError(f"the projection into layer {number} has shape {projection.shape}, not {shape}")
+                here.append((start, projection))
+            sizes.append(size)
+            joins.append(tuple(here))
+        return tuple(joins[:-1])
+
+    @property
+    def input_dim(self) -> int:
+        return self.weights[0].shape[1]
+
+    @property
+    def depth(self) -> int:
+        """The number of hidden layers."""
+        return len(self.weights) - 1
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        return tuple(map(len, self.biases[:-1]))
+
+    def architecture(self) -> Architecture:
+        """The shape, for the bounds."""
+        if not self.depth:
+            return Architecture(self.input_dim, ())
+        return Chain(self.input_dim, self.hidden, self.skips, self.residuals, (), len(self.biases[-1])).build()
+
+    def joined(self, layer: int, x: np.ndarray, inputs: Any, linear: Callable[..., np.ndarray]) -> np.ndarray:
+        """The output ``x`` of hidden layer ``layer``, from 1, after its joins. ``inputs[i]`` entered layer i."""
+        for start, projection in self.joins[layer - 1]:
+            if projection is None:
+                x = np.concatenate([x, inputs[start]], axis=-1)
+            else:
+                x = x + linear(inputs[start], projection)
+        return x
+
+    def pre_activations(self, points: Any) -> list[np.ndarray]:
+        """Each layer's values before its ReLU, a row for each point. The last is the output."""
+        x = np.asarray(points, dtype=float)
+        if x.shape[-1:] != (self.input_dim,):
+            raise ValueError(f"points of shape {x.shape} do not fit {self.input_dim} inputs")
+        inputs, values = {}, []
+        for layer, (matrix, bias) in enumerate(zip(self.weights, self.biases, strict=True), 1):
+            inputs[layer] = x
+            values.append(x @ matrix.T + bias)
+            if layer <= self.depth:
+                x = self.joined(layer, np.maximum(values[-1], 0), inputs, lambda a, w: a @ w.T)
+        return values
+
+    def __call__(self, points: Any) -> np.ndarray:
+        return self.pre_activations(points)[-1]
+
+
+def make_network(weights: Any, biases: Any = None, skips: Any = (), residuals: Any = ()) -> Network:
+    """``weights`` itself, if it is a ``Network`` already."""
+    if not isinstance(weights, Network):
+        return Network(weights, biases, skips, residuals)
+    if biases is not None or len(skips) or len(residuals):
+        raise ValueError("a Network has its own biases and connections; pass the box by keyword")
+    return weights
+
+
+def _matrix(rng: np.random.Generator, init: str, rows: int, columns: int) -> np.ndarray:
+    if init == "uniform":
+        return rng.uniform(-1, 1, (rows, columns)) / columns**0.5
+    matrix = rng.normal(0, (2 / (columns + rows * (init == "glorot"))) ** 0.5, (rows, columns))
+    if init == "orthogonal":
+        left, _, right = np.linalg.svd(matrix, full_matrices=False)
+        return 2**0.5 * left @ right
+    return matrix
+
+
+def random_network(
+    input_dim: int,
+    hidden: Sequence[int],
+    skips: Iterable[Span] = (),
+    residuals: Iterable[Span] = (),
+    *,
+    seed: int = 0,
+    bias_scale: float = 0.5,
+    init: str = "he",
+    outputs: int = 1,
+) -> Network:
+    """Weights by one of ``INITS`` and biases from N(0, bias_scale²), drawn layer by layer and rounded to float32."""
+    chain = Chain(input_dim, listed(hidden, "the widths"), listed(skips, "skips"), listed(residuals, "residuals"))
+    fan_in = [chain.input_dim, *(joins[-1][1] if joins else layers[-1].cap or 0 for layers, joins in chain.stages())]
+    shapes = list(zip([*chain.hidden, whole(outputs, "the number of outputs")], fan_in, strict=True))
+    if sum(rows * columns for rows, columns in shapes) > MAX_WEIGHTS:
+        raise LimitError(f"the network has more weights than the limit of {MAX_WEIGHTS:,}")
+    rng, init = np.random.default_rng(whole(seed, "the seed", low=0)), one_of(init, INITS, "initialisation")
+    scale, weights, biases = real(bias_scale, "the bias scale", 0, 1e30), [], []
+    for rows, columns in shapes:
+        weights.append(_matrix(rng, init, rows, columns).astype(np.float32))
+        biases.append(rng.normal(0, scale, rows).astype(np.float32))
+    return Network(tuple(weights), tuple(biases), chain.skips, chain.residuals)

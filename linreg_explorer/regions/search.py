@@ -1,0 +1,163 @@
+"""The walk that carries batches of cells through a network, depth first, and records what each layer makes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from ..progress import checkpoint
+from . import maps
+from .network import Network
+
+_ENTRIES = 300_000  # numbers in one batch of maps: few enough for the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class LayerRegions:
+    """The regions after one hidden layer. Each lies in the region ``parents`` of the layer before."""
+
+    units: int
+    parents: np.ndarray
+    bits: np.ndarray
+    dimensions: np.ndarray  # Definition 7: the rank of the layer's output, after its joins
+
+    def __len__(self) -> int:
+        return len(self.parents)
+
+    @property
+    def active(self) -> np.ndarray:
+        """Regions × units."""
+        return np.unpackbits(self.bits, axis=1, count=self.units).astype(bool)
+
+    @property
+    def dimension_histogram(self) -> list[int]:
+        return np.bincount(self.dimensions).tolist()
+
+    @property
+    def activation_histogram(self) -> list[int]:
+        """Definition 9: the regions by their number of active units in this layer."""
+        return np.bincount(np.bitwise_count(self.bits).sum(axis=1, dtype=int), minlength=self.units + 1).tolist()
+
+    @cached_property
+    def efficiency(self) -> float:
+        """The share of the previous layer's regions that a unit of this layer cuts, on average."""
+        order = np.argsort(self.parents, kind="stable")
+        starts, bits = np.unique(self.parents[order], return_index=True)[1], self.bits[order]
+        mixed = np.bitwise_or.reduceat(bits, starts) & ~np.bitwise_and.reduceat(bits, starts)
+        return float(np.bitwise_count(mixed).sum() / (len(starts) * self.units))
+
+
+def _part(output: np.ndarray, regions: Any, entries: slice) -> np.ndarray:
+    return output[:, regions, entries]
+
+
+def _rectified(units: np.ndarray, parent: np.ndarray, active: np.ndarray, regions: Any, entries: slice) -> np.ndarray:
+    """Those entries of a layer's output on those of its pieces."""
+    output = units[:, :, entries].take(parent[regions], 1)
+    output *= active[regions, entries].astype(float)
+    return output
+
+
+class OutOfWork(Exception):
+    pass
+
+
+#: Is told of each batch of pieces: the hidden layer, the pieces, and that layer's output maps on them.
+Visitor = Callable[[int, Any, np.ndarray], None]
+
+
+class Search:
+    """With several ``roots`` a region may come in several pieces, which its pattern then identifies."""
+
+    def __init__(self, network: Network, roots: Any, limit: float, visit: Visitor | None = None) -> None:
+        self.network, self.roots, self.limit, self.visit = network, roots, limit, visit
+        self.work, self.pieces, self.done = 0.0, len(roots), 0.0
+        self.found: list[list[tuple[np.ndarray, ...]]] = [[] for _ in network.hidden]
+        self.totals = [0] * network.depth
+        self.known: list[dict[bytes, int]] = [{} for _ in network.hidden]
+
+    def spend(self, work: float, cuts: int) -> None:
+        self.work += work
+        self.pieces += cuts
+        checkpoint(max(self.done, min(self.work / self.limit, 1)))
+        if self.work > self.limit:
+            raise OutOfWork
+
+    def run(self, origin: np.ndarray, axes: np.ndarray) -> bool:
+        """Whether the search over the points ``origin + t·axes`` finished within the limit."""
+        count = len(self.roots)
+        first = maps.start(origin, axes, count)
+        if self.visit:
+            self.visit(0, self.roots, first)
+        stack = [self._layer(1, self.roots, {1: first}, np.zeros(count, dtype=int))] if self.network.depth else []
+        try:
+            while stack:  # not recursion, as networks may be deep
+                batch = next(stack[-1], None)
+                if batch is None:
+                    stack.pop()
+                else:
+                    stack.append(self._layer(len(stack) + 1, *batch))
+                    self.done = self._share()
+        except OutOfWork:
+            return False
+        return True
+
+    def _share(self) -> float:
+        """How much of the first layer's regions has been carried through, as far as they are known."""
+        started = self.found[1][-1][0].max(initial=0) if len(self.found) > 1 and self.found[1] else 0
+        return float(started / max(self.totals[0], 1))
+
+    def _layer(self, layer: int, cells: Any, inputs: dict[int, np.ndarray], ids: np.ndarray) -> Iterator[Any]:
+        network = self.network
+        with np.errstate(over="ignore", invalid="ignore"):
+            units = maps.linear(inputs[layer], network.weights[layer - 1], network.biases[layer - 1])
+        if not units[-2:].max() < np.inf:
+            raise ValueError(f"the values in layer {layer} are too large for floating point")
+        needed = {start for joins in network.joins[layer - 1 :] for start, _ in joins if start <= layer}
+        # A plain last layer is wanted for its ranks alone, which a few of its entries mostly settle.
+        ranks_only = layer == network.depth and not needed and not self.visit
+        step = _ENTRIES // (len(units) * (1 if ranks_only else max(network.weights[layer].shape))) + 1
+        for pieces, parents, patterns in cells.split(units[:-2], maps.slack(units), self.spend):
+            for low in range(0, len(pieces), step):
+                parent, active = parents[low : low + step], patterns[low : low + step]
+                self.spend(len(parent) * len(units) * network.weights[layer].size / 100_000, 0)
+                columns, entries = partial(_rectified, units, parent, active), units.shape[2]
+                if ranks_only:
+                    self._record(layer, ids[parent], active, maps.ranks(columns, len(units) - 3, entries))
+                    continue
+                sources = {start: inputs[start].take(parent, 1) for start in needed}
+                output = network.joined(layer, columns(slice(None), slice(None)), sources, maps.linear)
+                ranks = maps.ranks(partial(_part, output), len(units) - 3, output.shape[2])
+                new_ids = self._record(layer, ids[parent], active, ranks)
+                part = pieces if len(parent) == len(pieces) else pieces.take(low + np.arange(len(parent)))
+                if self.visit:
+                    self.visit(layer, part, output)
+                if layer < network.depth:
+                    yield part, sources | {layer + 1: output}, new_ids
+
+    def _record(self, layer: int, parents: np.ndarray, active: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+        bits, before = np.packbits(active, axis=1), self.totals[layer - 1]
+        ids, new = before + np.arange(len(parents)), np.arange(len(parents))
+        if len(self.roots) > 1:
+            known = self.known[layer - 1]
+            keys = np.hstack([parents.astype(np.int64)[:, None].view(np.uint8), bits])
+            ids = np.array([known.setdefault(key.tobytes(), len(known)) for key in keys])
+            distinct, first = np.unique(ids, return_index=True)
+            new = first[distinct >= before]
+        self.found[layer - 1].append((parents[new], bits[new], ranks[new]))
+        self.totals[layer - 1] += len(new)
+        return ids
+
+    def layers(self) -> tuple[LayerRegions, ...]:
+        return tuple(
+            LayerRegions(units, *map(np.concatenate, zip(*parts, strict=True)))
+            for units, parts in zip(self.network.hidden, self.found, strict=True)
+        )
+
+    def at_least(self) -> int:
+        """No region has more pieces than there are roots, and every piece so far holds a region."""
+        return max(-(-self.pieces // len(self.roots)), *self.totals, 1)
