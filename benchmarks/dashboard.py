@@ -22,10 +22,10 @@ slider.observe(draw, "value")
 draw(None)
 w.VBox([assets(), slider, w.VBox([stage]).add_class("lx-screen")]).add_class("lx-root")
 """
-SLIDERS = {"Bounds": "depth", "γ and B": "n", "Architectures": "width", "Poset": "edge_mean"}
+SLIDERS = {"Bounds": "depth", "γ and B": "n", "Architectures": "width", "Poset": "edge_mean", "Regions": "layer"}
 
-#: Presses the right arrow on a slider, and gives the times to the frames after the first and the last plot.
-REPAINT = """handle => new Promise((resolve) => {
+#: Presses an arrow key on a slider, and gives the times to the frames after the first and the last plot.
+REPAINT = """(handle, key) => new Promise((resolve) => {
     const start = performance.now();
     let first, last, timer;
     const drawn = () => requestAnimationFrame(() => {
@@ -38,14 +38,15 @@ REPAINT = """handle => new Promise((resolve) => {
         }, 600);
     });
     document.addEventListener("lx-drawn", drawn);
-    handle.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+    handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 })"""
 
 
 def repaint(page, name):
+    keys = ["ArrowLeft", "ArrowRight"] * 4 if name == "layer" else ["ArrowRight"] * 7
     page.settle()
     handle = page.control(name).locator(".noUi-handle").first
-    return [statistics.median(times) for times in zip(*(handle.evaluate(REPAINT) for _ in range(7)), strict=True)]
+    return [statistics.median(times) for times in zip(*(handle.evaluate(REPAINT, key) for key in keys), strict=True)]
 
 
 def first_plot(browser, url):
@@ -86,3 +87,11 @@ if __name__ == "__main__":
                 page.tab(title)
                 main, every = (f"{ms:.0f} ms ({ms / bare:.1f}x)" for ms in repaint(page, slider))
                 print(f"repaint, {title}: main plot {main}, every plot {every}; a bare plot {bare:.0f} ms")
+            page.slide("seeds", 1)
+            page.slide("box", 1)
+            page.type("layers", "32x3")
+            page.until(page.text, "1,981 regions")
+            main, every = repaint(page, "layer")
+            print(
+                f"repaint, up to 1,981 regions: picture {main:.0f} ms ({main / bare:.1f}x), every plot {every:.0f} ms"
+            )

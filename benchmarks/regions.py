@@ -18,9 +18,11 @@ assert abs(plane.num_faces - {count}) < 10
 def plane():
     for hidden, count in (([64] * 4, 12_395), ([128] * 4, 54_602)):
         setup = f"import numpy as np, regioncam, linreg_explorer as lx; net = lx.random_network(2, {hidden})"
-        theirs = cold(PEER.format(count=count), setup)
-        for name, code in (("count", "lx.count_regions(net)"), ("polygons", "len(lx.partition(net).polygons)")):
-            ours = cold(f"assert {code} == {count}", setup)
+        codes = [PEER.format(count=count), f"assert lx.count_regions(net) == {count}"]
+        codes.append(f"assert len(lx.partition(net).polygons) == {count}")
+        turns = [[cold(code, setup, runs=1) for code in codes] for _ in range(9 if count < 20_000 else 3)]
+        theirs, *results = np.median(turns, axis=0)
+        for name, ours in zip(("count", "polygons"), results, strict=True):
             print(
                 f"{count:,} regions, {name}: {ours[0]:.2f} s and {ours[2]:.0f} MB; "
                 f"regioncam {theirs[0]:.2f} s and {theirs[2]:.0f} MB; {theirs[0] / ours[0]:.1f}x"

@@ -43,6 +43,7 @@ from .regions.counting import Count, activation_histogram, count_regions
 from .regions.files import from_sklearn, load_network, save_network
 from .regions.geometry import partition
 from .regions.network import Network, random_network
+from .regions.sweeps import sweep_seeds
 
 if TYPE_CHECKING:
     from .app.shell import dashboard
@@ -117,6 +118,7 @@ __all__ = [
     "sweep",
     "sweep_connection",
     "sweep_mlp",
+    "sweep_seeds",
     "tails",
     "unet",
     "upper_bound",

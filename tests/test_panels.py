@@ -26,6 +26,10 @@ STARTS = [
     ("poset", {"algorithm": "classifier", "element": "⊥", "seeds": 1}),
     ("poset", {"view": "result", "data": "moons"}),
     ("poset", {"view": "depth"}),
+    ("regions", {"seeds": 2, "skips": [(1, 2), (2, 3)], "zoom": "0, 1, 0, 9"}),
+    ("regions", {"n0": 1, "seeds": 1}),
+    ("regions", {"view": "efficiency", "seeds": 1}),
+    ("regions", {"view": "training", "layers": "3-3"}),
 ]
 SLOW = {"upload", "vgg16", "resnet18", "resnet50", "densenet121", "unet"}
 

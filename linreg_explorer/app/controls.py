@@ -63,6 +63,7 @@ class Control:
 
     def write(self, value: Any, settings: Settings) -> None:
         if isinstance(self.spec, Slider) and self.spec.reach:
+            # The top goes first, in a message of its own, or the page holds the value to the old one.
             # A slider cannot have a range of one value; `show` greys it out instead.
             self.input.max = max(self.spec.reach(settings), self.spec.low + 1)
         self.input.value = value
@@ -72,8 +73,7 @@ class Control:
         self._showing = True
         try:
             if not keep_input:
-                with self.input.hold_sync():
-                    self.write(value, settings)
+                self.write(value, settings)
         finally:
             self._showing = False
         enabled = self.spec.enabled is None or self.spec.enabled(settings)

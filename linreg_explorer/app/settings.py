@@ -215,7 +215,7 @@ class Settings:
         """These settings after ``changes``. What was placed past a new, lower top moves down to it."""
         specs = self.specs()
         changes = {name: specs[one_of(name, specs, "setting")].clean(value) for name, value in changes.items()}
-        changes = self.implied(changes) | changes
+        given, changes = changes, self.implied(changes) | changes
         bounded = {
             name: spec
             for name, spec in specs.items()
@@ -226,6 +226,6 @@ class Settings:
         for name, spec in bounded.items():
             if isinstance(spec, Placed):
                 changes.setdefault(name, spec.squeezed(getattr(self, name), spec.depth(frame)))
-            elif spec.reach:
-                changes.setdefault(name, min(getattr(self, name), spec.reach(frame)))
+            elif spec.reach and name not in given:
+                changes[name] = min(changes.get(name, getattr(self, name)), spec.reach(frame))
         return replace(self, **changes)

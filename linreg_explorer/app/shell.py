@@ -12,7 +12,13 @@ from .panel import Panel
 from .view import Tab
 from .widgets import assets, set_class, styled
 
-TITLES = {"bounds": "Bounds", "gamma": "γ and B", "architectures": "Architectures", "poset": "Poset"}
+TITLES = {
+    "bounds": "Bounds",
+    "gamma": "γ and B",
+    "architectures": "Architectures",
+    "poset": "Poset",
+    "regions": "Regions",
+}
 
 
 def find_tab(name: str) -> Tab:

@@ -21,10 +21,10 @@ def start(origin: np.ndarray, axes: np.ndarray, regions: int) -> np.ndarray:
     return np.repeat(rows[:, None], regions, axis=1)
 
 
-def linear(maps: np.ndarray, matrix: np.ndarray, bias: np.ndarray | None = None) -> np.ndarray:
-    result = np.empty((*maps.shape[:2], len(matrix)))
-    for rows, factor in ((slice(-2), matrix), (slice(-2, None), matrix**2)):
-        np.matmul(maps[rows].reshape(-1, maps.shape[2]), factor.T, out=result[rows].reshape(-1, len(matrix)))
+def linear(maps: np.ndarray, matrix: np.ndarray, bias: np.ndarray | None = None, out: Any = None) -> np.ndarray:
+    result = np.empty((*maps.shape[:2], len(matrix))) if out is None else out
+    np.matmul(maps[:-2], matrix.T, out=result[:-2])
+    np.matmul(maps[-2:], np.square(matrix.T), out=result[-2:])
     if bias is not None:
         result[-3] += bias
         result[-1] += bias**2
@@ -40,7 +40,7 @@ def slack(maps: np.ndarray) -> np.ndarray:
 
 def ranks(columns: Callable[[Any, slice], np.ndarray], d: int, entries: int) -> np.ndarray:
     """The rank of each region's d slopes. ``columns(regions, entries)`` gives that part of the maps."""
-    first = min(entries, 6 * d)  # these usually show a full rank already
+    first = min(entries, 5 * d)  # these usually show a full rank already
     found = _eliminate(columns(slice(None), slice(first)))
     if first < entries and len(unsure := np.flatnonzero(found < d)):
         found[unsure] = _eliminate(columns(unsure, slice(None)))

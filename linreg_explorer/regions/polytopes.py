@@ -13,6 +13,9 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from . import maps
+
+_BLOCK = 8_000  # values of units on cells at a time, so that they stay in the processor's cache
 _BATCH = 30_000  # vertices in one round; more are halved, which bounds the memory
 
 
@@ -41,33 +44,35 @@ class Polytopes:
         parts = self.vertices.take(rows, 0), self.walls.take(rows, 0)
         return Polytopes(*parts, self.sizes[cells], self.wall_counts[cells])
 
-    def sides(self, units: np.ndarray, slack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Whether each of ``units`` is positive somewhere on each cell, and whether negative somewhere.
+    def sides(self, units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each of the maps ``units`` is positive somewhere on each cell, and whether negative somewhere.
 
         Each run of cells of one size takes one product, so ``split`` sorts its pieces by size.
         """
         positive, negative = (np.empty(units.shape[1:], dtype=bool) for _ in range(2))
-        starts, bounded = self.starts, bool((self.vertices[:, -2:] == 1).all())
-        for low, high in pairwise([*np.flatnonzero(np.diff(self.sizes, prepend=0)), len(self)]):
+        bounded, step = bool((self.vertices[:, -2:] == 1).all()), _BLOCK // units.shape[2] + 1
+        edges = np.flatnonzero((np.diff(self.sizes, prepend=0) != 0) | (np.arange(len(self)) % step == 0))
+        for low, high in pairwise([*edges.tolist(), len(self)]):
             cells, size = slice(low, high), self.sizes[low]
-            corners = self.vertices[starts[low] :][: (high - low) * size].reshape(high - low, size, -1)
-            values = np.empty((size, high - low, units.shape[2]))
-            np.matmul(corners[:, :, :-1], units[:, cells].swapaxes(0, 1), out=values.swapaxes(0, 1))
+            corners = self.vertices[self.starts[low] :][: (high - low) * size].reshape(high - low, size, -1)
+            values, slack = np.empty((size, high - low, units.shape[2])), maps.slack(units[:, cells])
+            np.matmul(corners[:, :, :-1], units[:-2, cells].swapaxes(0, 1), out=values.swapaxes(0, 1))
             if bounded:
-                margin = slack[0, cells] + slack[1, cells]
+                margin = slack[0] + slack[1]
                 positive[cells], negative[cells] = values.max(axis=0) > margin, values.min(axis=0) < -margin
             else:
-                margin = (corners[:, :, :-3:-1] @ slack[:, cells].swapaxes(0, 1)).swapaxes(0, 1)
+                margin = (corners[:, :, :-3:-1] @ slack.swapaxes(0, 1)).swapaxes(0, 1)
                 positive[cells], negative[cells] = (values > margin).any(axis=0), (values < -margin).any(axis=0)
         return positive, negative
 
     def split(
-        self, units: np.ndarray, slack: np.ndarray, spend: Callable[[float, int], None]
+        self, units: np.ndarray, spend: Callable[[float, int], None]
     ) -> Iterator[tuple[Polytopes, np.ndarray, np.ndarray]]:
         """Cut each cell by its units. Yields pieces, the cell that each came from, and its active units."""
-        active, negative = self.sides(units, slack)
+        active, negative = self.sides(units)
         cell, unit = np.divmod(np.flatnonzero(active & negative), active.shape[1])
-        planes = np.vstack([units[:, cell, unit], slack[:, cell, unit]]).T.copy()
+        crossing = units.reshape(len(units), -1).take(cell * units.shape[2] + unit, 1)
+        planes = np.vstack([crossing[:-2], maps.slack(crossing)]).T.copy()
         ends = np.cumsum(np.bincount(cell, minlength=len(self)))
         # A piece goes through its cell's crossing units one a round; `turn` is its place in their list.
         stack = [(self, np.arange(len(self)), np.append(0, ends[:-1]), active)]

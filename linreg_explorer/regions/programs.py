@@ -14,6 +14,8 @@ from typing import Any
 import highspy
 import numpy as np
 
+from . import maps
+
 MARGIN = 1e-9
 _BATCH = 64
 
@@ -64,10 +66,10 @@ class Programs:
         return Programs([self.cells[k] for k in cells], self.bounded)
 
     def _pieces(
-        self, index: int, units: np.ndarray, slack: np.ndarray, spend: Callable[[float, int], None]
+        self, index: int, units: np.ndarray, spend: Callable[[float, int], None]
     ) -> Iterator[tuple[tuple[np.ndarray, np.ndarray], int, np.ndarray]]:
         fixed, inside = self.cells[index]
-        planes = units.T
+        planes, slack = units[:-2].T, maps.slack(units)
         flat = np.linalg.norm(planes[:, :-1], axis=1) <= slack[0]
         constant = flat & (planes[:, -1] > slack[1])
         varying = np.flatnonzero(~flat)
@@ -90,10 +92,10 @@ class Programs:
             stack += [([*taken, k], [*walls, k] if len(sides) == 2 else walls, each) for k, each in sides]
 
     def split(
-        self, units: np.ndarray, slack: np.ndarray, spend: Callable[[float, int], None]
+        self, units: np.ndarray, spend: Callable[[float, int], None]
     ) -> Iterator[tuple[Programs, np.ndarray, np.ndarray]]:
         """As ``Polytopes.split``."""
-        pieces = (piece for index in range(len(self)) for piece in self._pieces(index, units[:, index], slack[:, index], spend))
+        pieces = (piece for index in range(len(self)) for piece in self._pieces(index, units[:, index], spend))
         while batch := list(islice(pieces, _BATCH)):
             cells, parents, patterns = zip(*batch, strict=True)
             yield Programs(list(cells), self.bounded), np.array(parents), np.array(patterns)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -13,7 +13,12 @@ from ..progress import checkpoint
 from . import maps
 from .network import Network
 
-_ENTRIES = 300_000  # numbers in one batch of maps: few enough for the processor's cache
+_ENTRIES = 400_000  # numbers in one batch of maps, which bounds the memory
+# Entries in one matrix product. They stay in the processor's cache and on one thread: BLAS's threads are several times
+# slower once another process is busy.
+_BLOCK = 4_000
+_ALL = slice(None)
+Maps = dict[int, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +98,10 @@ class Search:
         first = maps.start(origin, axes, count)
         if self.visit:
             self.visit(0, self.roots, first)
-        stack = [self._layer(1, self.roots, {1: first}, np.zeros(count, dtype=int))] if self.network.depth else []
+        if not self.network.depth:
+            return True
+        units = self._units(1, [first], count, len(first))
+        stack = [self._layer(1, self.roots, units, {1: first}, np.zeros(count, dtype=int))]
         try:
             while stack:  # not recursion, as networks may be deep
                 batch = next(stack[-1], None)
@@ -111,33 +119,42 @@ class Search:
         started = self.found[1][-1][0].max(initial=0) if len(self.found) > 1 and self.found[1] else 0
         return float(started / max(self.totals[0], 1))
 
-    def _layer(self, layer: int, cells: Any, inputs: dict[int, np.ndarray], ids: np.ndarray) -> Iterator[Any]:
-        network = self.network
+    def _units(self, layer: int, blocks: Iterable[np.ndarray], regions: int, rows: int) -> np.ndarray:
+        """The maps of a layer's units, from those of its input in ``blocks`` of regions."""
+        matrix, bias = self.network.weights[layer - 1], self.network.biases[layer - 1]
+        units, low = np.empty((rows, regions, len(bias))), 0
         with np.errstate(over="ignore", invalid="ignore"):
-            units = maps.linear(inputs[layer], network.weights[layer - 1], network.biases[layer - 1])
+            for block in blocks:
+                maps.linear(block, matrix, bias, out=units[:, low : (low := low + block.shape[1])])
         if not units[-2:].max() < np.inf:
             raise ValueError(f"the values in layer {layer} are too large for floating point")
+        return units
+
+    def _layer(self, layer: int, cells: Any, units: np.ndarray, inputs: Maps, ids: np.ndarray) -> Iterator[Any]:
+        """``inputs`` are the maps that entered earlier layers, where a connection still needs them."""
+        network = self.network
         needed = {start for joins in network.joins[layer - 1 :] for start, _ in joins if start <= layer}
-        # A plain last layer is wanted for its ranks alone, which a few of its entries mostly settle.
-        ranks_only = layer == network.depth and not needed and not self.visit
-        step = _ENTRIES // (len(units) * (1 if ranks_only else max(network.weights[layer].shape))) + 1
-        for pieces, parents, patterns in cells.split(units[:-2], maps.slack(units), self.spend):
+        # With no joins the layer's output is never held whole: its ranks and the next layer take parts of it.
+        plain = not needed and not self.visit and not any(start == layer + 1 for js in network.joins for start, _ in js)
+        rows, last = len(units), layer == network.depth
+        step = _ENTRIES // (rows * (1 if plain and last else max(network.weights[layer].shape))) + 1
+        for pieces, parents, patterns in cells.split(units, self.spend):
             for low in range(0, len(pieces), step):
                 parent, active = parents[low : low + step], patterns[low : low + step]
-                self.spend(len(parent) * len(units) * network.weights[layer].size / 100_000, 0)
-                columns, entries = partial(_rectified, units, parent, active), units.shape[2]
-                if ranks_only:
-                    self._record(layer, ids[parent], active, maps.ranks(columns, len(units) - 3, entries))
-                    continue
+                self.spend(len(parent) * rows * network.weights[layer].size / 100_000, 0)
+                columns, entries = partial(_rectified, units, parent, active), network.weights[layer].shape[1]
                 sources = {start: inputs[start].take(parent, 1) for start in needed}
-                output = network.joined(layer, columns(slice(None), slice(None)), sources, maps.linear)
-                ranks = maps.ranks(partial(_part, output), len(units) - 3, output.shape[2])
-                new_ids = self._record(layer, ids[parent], active, ranks)
+                if not plain:
+                    sources[layer + 1] = network.joined(layer, columns(_ALL, _ALL), sources, maps.linear)
+                    columns = partial(_part, sources[layer + 1])
+                new_ids = self._record(layer, ids[parent], active, maps.ranks(columns, rows - 3, entries))
                 part = pieces if len(parent) == len(pieces) else pieces.take(low + np.arange(len(parent)))
                 if self.visit:
-                    self.visit(layer, part, output)
-                if layer < network.depth:
-                    yield part, sources | {layer + 1: output}, new_ids
+                    self.visit(layer, part, sources[layer + 1])
+                if not last:
+                    size = _BLOCK // entries + 1
+                    blocks = (columns(slice(at, at + size), _ALL) for at in range(0, len(parent), size))
+                    yield part, self._units(layer + 1, blocks, len(parent), rows), sources, new_ids
 
     def _record(self, layer: int, parents: np.ndarray, active: np.ndarray, ranks: np.ndarray) -> np.ndarray:
         bits, before = np.packbits(active, axis=1), self.totals[layer - 1]

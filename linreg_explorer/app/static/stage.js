@@ -7,6 +7,18 @@ const CONFIG = {
   showTips: false,
   modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
 };
+const REDRAWN = { ...CONFIG, doubleClick: "autosize", modeBarButtons: [["zoom2d", "pan2d", "autoScale2d"]] };
+
+// A heatmap of region numbers carries each region's hover text once, in `meta.labels`.
+function expandLabels(data) {
+  for (const trace of data.filter((each) => each.meta?.labels)) {
+    const bytes = Uint8Array.from(atob(trace.z.bdata), (char) => char.charCodeAt(0));
+    const numbers = Array.from(new Uint16Array(bytes.buffer), (number) => trace.meta.labels[number]);
+    const side = Math.sqrt(numbers.length);
+    trace.text = Array.from({ length: side }, (_, row) => numbers.slice(row * side, (row + 1) * side));
+  }
+  return data;
+}
 
 function div(parent, className) {
   return parent.appendChild(Object.assign(document.createElement("div"), { className }));
@@ -44,7 +56,13 @@ function render({ model, el }) {
 
   function wire(name, graph) {
     graph.on("plotly_click", ({ points: [{ x, y, customdata, data }] }) =>
-      model.send({ figure: name, x, y, customdata, meta: data.meta }));
+      model.send({ figure: name, x, y, customdata, meta: data.meta?.labels ? null : data.meta }));
+    // A figure that asks for it is drawn anew for each zoom, so that it stays sharp.
+    graph.on("plotly_relayout", (change) => {
+      if (!graph.layout.meta?.zoom || !Object.keys(change).some((key) => /axis\.(auto)?range/.test(key))) return;
+      const { xaxis, yaxis } = graph.layout;
+      model.send({ figure: name, window: xaxis.autorange ? [] : [...xaxis.range, ...yaxis.range] });
+    });
   }
 
   async function drawPlot(name, json, width, height) {
@@ -52,7 +70,8 @@ function render({ model, el }) {
     if (width < 20 || height < 20 || plot.key === key) return;
     const { data, layout } = JSON.parse(json);
     // A zoom survives a resize, but not new numbers, which may lie elsewhere.
-    await Plotly.react(plot.graph, data, { uirevision: json, ...layout, width, height }, CONFIG);
+    await Plotly.react(plot.graph, expandLabels(data), { uirevision: json, ...layout, width, height },
+      layout.meta?.zoom ? REDRAWN : CONFIG);
     plot.graph.setAttribute("aria-label", plot.graph.querySelector(".gtitle")?.textContent ?? name);
     if (!plot.key) wire(name, plot.graph);
     plot.key = key;

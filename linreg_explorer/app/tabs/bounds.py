@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from ...bounds import paper
 from ...bounds.lower import LOWER_METHODS, lower_by_depth
 from ...bounds.methods import METHODS, Method, resolve
 from ...bounds.sweeps import by_depth, sweep_mlp
-from ...bounds.text import parse_widths
 from ...caching import cached
-from ...checks import LimitError
 from ...figures.bounds import bound_curves, ratio_curves, ratio_heatmap
 from ...formatting import counted, from_log10, log_error, plain, pretty
 from ...progress import track
 from ..settings import Choice, Settings, Slider, Sliders, Text, Toggle, setting
 from ..view import Tab, View
-from .common import BASELINE, METHOD, NEW_METHODS, XIE, caveats, named
+from .common import BASELINE, METHOD, NEW_METHODS, XIE, caveats, named, typed_widths
 
 MAX_TYPED_LAYERS = 200
 _EXACT_WORK = 2e7  # a curve uses integers while they take about a hundredth of a second
@@ -38,11 +37,7 @@ _PRESETS = {
 _by_depth, _lower_by_depth, _sweep = cached(by_depth), cached(lower_by_depth), cached(sweep_mlp)
 
 
-def _typed_layers(text: str) -> tuple[int, ...]:
-    widths = parse_widths(text)
-    if len(widths) > MAX_TYPED_LAYERS:
-        raise LimitError(f"{len(widths):,} layers are past this tab's limit of {MAX_TYPED_LAYERS}")
-    return widths
+_typed_layers = partial(typed_widths, most=MAX_TYPED_LAYERS)
 
 
 def _on_sliders(s: BoundsSettings) -> bool:

@@ -1,4 +1,4 @@
-"""What the three tabs on bounds share."""
+"""What the tabs share."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from html import escape
 
 from ...bounds.methods import METHODS, Method, resolve
 from ...bounds.recursion import MAX_WIDTH
+from ...bounds.text import parse_widths
+from ...checks import MAX_SIZE, whole
 from ..settings import Choice
 
 _ORDER = ("xie", "antipodal", "tightest", "hinz", "serra", "montufar", "naive")
@@ -38,6 +40,14 @@ def caveats(*methods: Method, widest: int = 0) -> tuple[str, ...]:
         f"Past width {MAX_WIDTH}, {m.name} falls back to xie." for m in methods if m.refine and widest > MAX_WIDTH
     ]
     return tuple(dict.fromkeys(filter(None, notes)))
+
+
+def typed_widths(text: str, most: int, widest: int = MAX_SIZE) -> tuple[int, ...]:
+    """Typed hidden widths, within a tab's limits."""
+    widths = parse_widths(text)
+    whole(len(widths), "the number of hidden layers", high=most)
+    whole(max(widths), "a width", high=widest)
+    return widths
 
 
 def named(method: Method) -> str:

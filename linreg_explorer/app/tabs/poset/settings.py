@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from ....bounds.text import parse_widths
-from ....checks import whole
 from ....poset.datasets import DATASETS
 from ...settings import Choice, File, Pick, Scrubber, Seed, Settings, Slider, Text, Toggle, Upload, setting
+from ..common import typed_widths
 
 ALGORITHMS = {"printed": "As printed", "repaired": "Repaired em", "classifier": "Classifier"}
 _VIEWS = {"em": "EM steps", "result": "Accuracy", "depth": "Depth"}
@@ -17,11 +17,7 @@ _DATA = DATASETS | {"upload": "Your table"}
 MAX_WIDTH, MAX_DEPTH = 64, 12
 
 
-def _typed_layers(text: str) -> tuple[int, ...]:
-    widths = parse_widths(text)
-    whole(len(widths), "the number of hidden layers", high=MAX_DEPTH)
-    whole(max(widths), "a width", high=MAX_WIDTH)
-    return widths
+_typed_layers = partial(typed_widths, most=MAX_DEPTH, widest=MAX_WIDTH)
 
 
 def _plays(s: PosetSettings) -> bool:

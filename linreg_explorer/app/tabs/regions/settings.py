@@ -1,0 +1,200 @@
+"""The settings of the Regions tab, and the network that they describe."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ....caching import cached
+from ....checks import whole
+from ....figures.plane import COLOURS
+from ....regions import constructions as built
+from ....regions.counting import box_bounds
+from ....regions.files import network_from
+from ....regions.network import INITS, Network, random_network
+from ....regions.training import TASKS
+from ...settings import Choice, File, Scrubber, Seed, Settings, Slider, Spans, Text, Upload, setting
+from ..common import METHOD, typed_widths
+
+MAX_WIDTH, MAX_DEPTH = 32, 8
+_typed = partial(typed_widths, most=MAX_DEPTH, widest=128)
+_VIEWS = {"regions": "Regions", "efficiency": "Efficiency", "training": "Training"}
+_loaded = cached(network_from)
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A construction, made from the sliders that ``opening`` sets. ``claim`` says why it has its regions."""
+
+    title: str
+    build: Callable[[int, int], built.Construction]  # from the width and the depth
+    opening: dict[str, int]
+    claim: str
+
+
+PRESETS = {
+    "line": Preset(
+        "Best γ(1,n) (A.1.5)", lambda n, _: built.best_line(n), {"width": 6}, "Its activation histogram is γ(1,n)"
+    ),
+    "polygon": Preset(
+        "Regular n-gon", lambda n, _: built.polygon(n), {"width": 7}, "All units are active inside the polygon"
+    ),
+    "folding": Preset(
+        "Folding (Montúfar)",
+        lambda n, k: built.folding(2, [n] * k),
+        {"width": 4, "depth": 3},
+        "It reaches Montúfar et al.'s lower bound",
+    ),
+    "zigzag": Preset(
+        "Zigzag (Serra)",
+        lambda n, k: built.zigzag(2, [n] * k),
+        {"width": 6, "depth": 2},
+        "It reaches Serra et al.'s lower bound",
+    ),
+    "absolute": Preset(
+        "Folds by 2|x|−1", lambda _, k: built.absolute_folds(k), {"depth": 3}, "Each layer quarters every region"
+    ),
+    "imperfect": Preset(
+        "Imperfect cut (A.2.4)",
+        lambda n, _: built.imperfect(n),
+        {"width": 1},
+        "No second-layer unit can cut all three pieces",
+    ),
+    "unmended": Preset(
+        "Prop. 9, no skip",
+        lambda n, _: built.proposition_9(n, False),
+        {"width": 2},
+        "A second-layer unit cuts three of four pieces",
+    ),
+    "mended": Preset(
+        "Prop. 9, with skip",
+        lambda n, _: built.proposition_9(n, True),
+        {"width": 2},
+        "With the skip, each unit cuts all four pieces",
+    ),
+}
+_NETWORKS = {"": "Random"} | {key: preset.title for key, preset in PRESETS.items()} | {"upload": "Your file"}
+
+
+def parse_window(text: str) -> np.ndarray:
+    try:
+        numbers = np.array([float(item) for item in text.replace("−", "-").replace(",", " ").split()]).reshape(2, 2)
+    except ValueError:
+        raise ValueError("a zoom is four numbers: left, right, bottom, top") from None
+    return box_bounds(numbers, 2)
+
+
+def _trains(s: RegionSettings) -> bool:
+    return s.view == "training"
+
+
+def _random(s: RegionSettings) -> bool:
+    return not s.preset and not _trains(s)
+
+
+def _seeded(s: RegionSettings) -> bool:
+    return not s.preset or _trains(s)
+
+
+def _pictured(s: RegionSettings) -> bool:
+    return s.view == "regions"
+
+
+def _size(name: str, high: int) -> Slider:
+    def shown(s: RegionSettings) -> bool:
+        return _seeded(s) or (s.preset in PRESETS and name in PRESETS[s.preset].opening)
+
+    return Slider(name.title(), 1, high, when=shown, enabled=lambda s: not (s.layers and _seeded(s)))
+
+
+def _depth(s: RegionSettings) -> int:
+    return len(s.hidden())
+
+
+def _layers(s: RegionSettings) -> int:
+    if s.preset == "upload":
+        return s.network().depth if s.upload else 1
+    if s.preset and "depth" not in PRESETS[s.preset].opening:
+        return 1 if s.preset in ("line", "polygon") else 2
+    return s.depth if s.preset else _depth(s)
+
+
+@dataclass(frozen=True)
+class RegionSettings(Settings):
+    view: str = setting("regions", Choice("View", _VIEWS, buttons=True, top=True))
+    colour: str = setting(
+        "region", Choice("Colour", COLOURS, buttons=True, top=True, when=lambda s: s.view != "efficiency")
+    )
+    epoch: int = setting(0, Scrubber("Epoch", when=_trains))
+    task: str = setting("moons", Choice("Data", TASKS, when=_trains))
+    preset: str = setting("", Choice("Network", _NETWORKS, when=lambda s: not _trains(s)))
+    layer: int = setting(3, Slider("Up to layer", 1, 100, reach=_layers, when=_pictured))
+    n0: int = setting(2, Slider("Inputs n₀", 1, 4, when=_random))
+    width: int = setting(4, _size("width", MAX_WIDTH))
+    depth: int = setting(3, _size("depth", MAX_DEPTH))
+    layers: str = setting("", Text("Per layer", _typed, "or type 8-3-8", when=_seeded))
+    seed: int = setting(0, Seed("Seed", when=_seeded))
+    seeds: int = setting(6, Slider("Seeds", 1, 30, help="Networks in the spread or the mean", when=_random))
+    bias: float = setting(0.5, Slider("Bias scale", 0, 2, 0.05, when=_random))
+    box: float = setting(3.0, Slider("Box ±", 0.5, 20, 0.5, when=lambda s: _pictured(s) and s.preset not in PRESETS))
+    skips: tuple[tuple[int, int], ...] = setting((), Spans("Skips", "skip", _depth, when=_random))
+    residuals: tuple[tuple[int, int], ...] = setting((), Spans("Residuals", "residual", _depth, when=_random))
+    init: str = setting("he", Choice("Weights", {name: name.title() for name in INITS}, when=_random))
+    method: str = setting("xie", replace(METHOD, when=_pictured, shortcuts=()))
+    zoom: str = setting(
+        "",
+        Text(
+            "Zoom",
+            parse_window,
+            "drag on the plane",
+            help="left, right, bottom, top",
+            when=lambda s: s.view != "efficiency",
+        ),
+    )
+    upload: File | None = setting(
+        None, Upload("Your file", ".npz,.onnx", "Use lx.load_network in Python.", when=lambda s: not _trains(s))
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.preset == "upload" and self.upload is None:
+            raise ValueError("upload a .npz or ONNX file first")
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        more: dict[str, Any] = {"preset": "upload"} if changes.get("upload") else {}
+        if changes.get("preset") in PRESETS:
+            more |= PRESETS[changes["preset"]].opening
+        if (changes.get("view", self.view) == "training") != _trains(self):
+            training = {"width": 12, "depth": 2, "colour": "output", "epoch": Scrubber.high}
+            more |= {"preset": "", "zoom": ""} | (
+                {"width": 4, "depth": 3, "colour": "region"} if _trains(self) else training
+            )
+        if (more | changes).keys() & {"preset", "box", "n0"}:
+            more["zoom"] = ""
+        if (more | changes).keys() & {"preset", "depth", "layers"}:
+            more["layer"] = 100
+        return more
+
+    def hidden(self) -> tuple[int, ...]:
+        return _typed(self.layers) if self.layers else (self.width,) * self.depth
+
+    def construction(self) -> built.Construction | None:
+        return PRESETS[self.preset].build(self.width, self.depth) if self.preset in PRESETS else None
+
+    def network(self) -> Network:
+        if self.upload and self.preset == "upload":
+            network = _loaded(self.upload.name, self.upload.content)
+            whole(network.depth, "in the dashboard, the number of hidden layers", high=100)
+            return network
+        if construction := self.construction():
+            return construction.network
+        options: dict[str, Any] = {"seed": self.seed, "bias_scale": self.bias, "init": self.init}
+        return random_network(self.n0, self.hidden(), self.skips, self.residuals, **options)
+
+    def counting(self) -> RegionSettings:
+        """These settings less what only changes the display: the key of a count."""
+        return replace(self, view="regions", colour="region", epoch=0, layer=1, seeds=1, method="xie", zoom="")

@@ -1,0 +1,132 @@
+"""True counts beside the bounds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..bounds.methods import Method
+from ..formatting import compact, pretty, scientific
+from ..regions.training import Training
+from . import theme
+
+_SMALL = {"font": {"size": 14}}
+
+
+def _count_line(counts: Sequence[int], name: str, style: dict[str, object]) -> theme.Trace:
+    texts = [pretty(f"{name}: {compact(count)}") for count in counts]
+    logs = [math.log10(count) for count in counts]
+    return theme.line(list(range(1, len(counts) + 1)), logs, name, style, **theme.hover(texts))
+
+
+def count_curves(
+    counts: Sequence[int],
+    others: Sequence[Sequence[int]],
+    upper: Mapping[Method, Sequence[int]],
+    lower: Sequence[int],
+    layer: int,
+) -> go.Figure:
+    """Layer by layer: the upper bounds, the lower one, the range over other seeds, and this network's count."""
+    traces = [
+        _count_line(values, theme.text(m.label), {"width": 2, **theme.method_line(m)}) for m, values in upper.items()
+    ]
+    traces = [trace | {"mode": "lines" if len(lower) > 1 else "markers"} for trace in traces]
+    traces.append(_count_line(lower, "best has at least", {"width": 2, **theme.LOWER_LINES["montufar"]}))
+    if len(others) > 1:
+        low, high = np.min(others, axis=0).tolist(), np.max(others, axis=0).tolist()
+        texts = [f"{len(others)} seeds: {a:,} to {b:,}" for a, b in zip(low, high, strict=True)]
+        band = {
+            "type": "bar",
+            "x": list(range(1, len(low) + 1)),
+            "base": np.log10(low),
+            "y": np.log10(high) - np.log10(low),
+        }
+        traces.append(
+            band
+            | {
+                "name": f"{len(others)} seeds",
+                "width": 0.22,
+                "marker": {"color": theme.FAINT},
+                "hovertext": texts,
+                "hoverinfo": "text",
+            }
+        )
+    if counts:
+        traces.append(_count_line(counts, "this network", {"color": theme.INK}))
+    logs = [y for trace in traces if trace["type"] == "scatter" for y in trace["y"]]
+    return theme.figure(
+        traces,
+        "Regions in all space",
+        xaxis=theme.whole_axis("after layer", len(lower)),
+        yaxis=theme.axis("regions", **theme.power_ticks(logs)),
+        shapes=[theme.cursor(layer) | {"layer": "below", "opacity": 0.3}] * (layer > 0),
+        legend={"font": {"size": 13}, "y": 1, "tracegroupgap": 0},
+        hovermode="x unified",
+        **_SMALL,
+    )
+
+
+def dimension_bars(true: Sequence[int], bound: Sequence[int], method: Method, layer: int) -> go.Figure:
+    """Two dimension histograms side by side, on a log axis."""
+    series = [("this network", true, theme.INK), (theme.text(method.label), bound, theme.method_line(method)["color"])]
+    traces = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": list(range(len(counts))),
+            "base": -0.3,  # so that a count of 1 has a bar
+            "y": [math.log10(count) + 0.3 if count else 0 for count in counts],
+            "text": [pretty(compact(count) if count < 10**5 else scientific(count, 2)) for count in counts],
+            "textposition": "outside" if len(bound) <= 3 else "none",
+            "cliponaxis": False,
+            "constraintext": "none",
+            "hoverinfo": "name+text",
+            "marker": {"color": color},
+        }
+        for name, counts, color in series
+    ]
+    top = math.log10(max(bound)) * 1.25 + 0.4
+    return theme.figure(
+        traces,
+        f"By dimension, after layer {layer}",
+        xaxis=theme.whole_axis("dimension", len(bound)),
+        yaxis=theme.axis("regions", range=[-0.3, top], **theme.power_ticks([0, max(2 * top, 1)])),
+        legend={"font": {"size": 13}, "x": 0.01, "y": 1.1, "bgcolor": "rgba(0,0,0,0)"} if len(bound) <= 3 else {},
+        **_SMALL,
+    )
+
+
+def efficiency_bars(shares: Mapping[str, Sequence[float]]) -> go.Figure:
+    """For each named network, the share of regions that a unit cuts in each layer."""
+    traces = [
+        {"type": "bar", "name": name, "x": list(range(1, len(values) + 1)), "y": list(values)}
+        | {"texttemplate": "%{y:.0%}", "hovertemplate": "%{y:.1%}", "marker": {"color": color}}
+        for (name, values), color in zip(shares.items(), (theme.FAINT, theme.GREEN), strict=False)
+    ]
+    return theme.figure(
+        traces,
+        "Partition efficiency: the bounds assume 100%",
+        xaxis=theme.whole_axis("layer", len(next(iter(shares.values())))),
+        yaxis=theme.axis("share of regions that a unit cuts", range=[0, 1.02], tickformat=".0%"),
+        legend=theme.LEGEND_ABOVE,
+        margin={"t": 58},
+    )
+
+
+def training_curves(run: Training, epoch: int) -> dict[str, go.Figure]:
+    """The count and the loss by epoch."""
+    curves = {"count": ("Regions in the picture", run.counts), "loss": ("Cross-entropy", run.losses)}
+    return {
+        name: theme.figure(
+            [theme.line(np.arange(len(values)), values, name, {"color": theme.BLUE})],
+            title,
+            xaxis=theme.axis("epoch"),
+            yaxis=theme.axis(name, rangemode="tozero"),
+            shapes=[theme.cursor(epoch)],
+            **_SMALL,
+        )
+        for name, (title, values) in curves.items()
+    }

@@ -1,0 +1,50 @@
+"""Counts over many seeds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ..bounds.chain import Span
+from ..checks import listed
+from ..progress import track
+from .counting import WORK_LIMIT, Box, count_regions
+from .network import random_network
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _rows(
+    shape: tuple[Any, ...], options: dict[str, Any], box: Box, limit: float | None, seed: int
+) -> list[tuple[Any, ...]]:
+    network = random_network(*shape, seed=seed, **options)
+    count = count_regions(network, box=box, limit=limit)
+    if not count.complete:
+        return [(seed, network.depth, int(count), False, float("nan"))]
+    return [(seed, number, len(layer), True, layer.efficiency) for number, layer in enumerate(count.layers, 1)]
+
+
+def sweep_seeds(
+    input_dim: int,
+    hidden: Sequence[int],
+    seeds: Iterable[int],
+    skips: Iterable[Span] = (),
+    residuals: Iterable[Span] = (),
+    *,
+    box: Box = 1.0,
+    bias_scale: float = 0.5,
+    init: str = "he",
+    limit: float | None = WORK_LIMIT,
+) -> pd.DataFrame:
+    """Counts of ``random_network``: ``seed``, ``layer``, ``regions``, ``complete`` and ``efficiency``.
+
+    A count that was cut short has one row, for its last layer, and its ``regions`` are a lower bound.
+    """
+    import pandas as pd
+
+    shape = input_dim, listed(hidden, "the widths"), listed(skips, "the skips"), listed(residuals, "the residuals")
+    work = partial(_rows, shape, {"bias_scale": bias_scale, "init": init}, box, limit)
+    rows = [row for seed in track(listed(seeds, "the seeds")) for row in work(seed)]
+    return pd.DataFrame(rows, columns=["seed", "layer", "regions", "complete", "efficiency"])
