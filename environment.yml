@@ -23,4 +23,5 @@ dependencies:
   - plotly>=6.1
   - scikit-learn>=1.6
   - scipy>=1.13
+  - tqdm>=4.66
   - voila>=0.5.11

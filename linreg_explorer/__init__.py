@@ -1,4 +1,4 @@
-"""How expressive can a ReLU network be? Bounds on its linear regions, and a dashboard for them."""
+"""How expressive can a ReLU network be? Bounds and true counts of its linear regions, and a poset view of it."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ from .bounds.sweeps import sweep, sweep_connection, sweep_mlp
 from .bounds.text import parse_widths
 from .bounds.upper import bound, dimension_histograms, dimension_profile, gain_sources, log10_upper_bound, upper_bound
 from .checks import LimitError
+from .exports import to_csv, to_latex
 from .poset.order import Poset
 from .poset.printed import run_as_printed
 from .poset.repaired import match_means
@@ -46,13 +47,13 @@ from .regions.network import Network, random_network
 from .regions.sweeps import sweep_seeds
 
 if TYPE_CHECKING:
-    from .app.shell import dashboard
+    from .app.shell import dashboard, show
     from .poset.classifier import PosetClassifier
 
 __version__ = "0.1.0"
 
 # These need widgets, plotly, pandas or scikit-learn, so each loads when it is first used.
-_LAZY = {"dashboard": "app.shell", "PosetClassifier": "poset.classifier"}
+_LAZY = {"dashboard": "app.shell", "show": "app.shell", "PosetClassifier": "poset.classifier"}
 
 __all__ = [
     "Architecture",
@@ -115,11 +116,14 @@ __all__ = [
     "run_as_printed",
     "save_architecture",
     "save_network",
+    "show",
     "sweep",
     "sweep_connection",
     "sweep_mlp",
     "sweep_seeds",
     "tails",
+    "to_csv",
+    "to_latex",
     "unet",
     "upper_bound",
     "watching",

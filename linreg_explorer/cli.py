@@ -115,12 +115,15 @@ def _serve(args: argparse.Namespace) -> None:
     if args.command == "lab":
         launcher.lab(Path(args.folder), port, not args.no_browser)
     else:
-        launcher.serve(port, not args.no_browser)
+        launcher.serve(port, not args.no_browser, whole(args.cull_after, "--cull-after"))
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="linreg-explorer", description="With no command, open the dashboard.")
     parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument(
+        "--cull-after", type=int, default=120, metavar="S", help="seconds to keep a closed page's kernel"
+    )
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(dest="command")
 

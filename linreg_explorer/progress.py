@@ -5,13 +5,15 @@ Long loops call ``track`` or ``checkpoint``. Both do nothing unless a caller is 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Cancelled(Exception):
@@ -58,3 +60,32 @@ def track(items: Collection[T]) -> Iterator[T]:
             yield item
     finally:
         watch.start, watch.width = start, width
+
+
+def run_all(
+    function: Callable[[T], R], items: Sequence[T], executor: Executor | None = None, progress: bool = True
+) -> list[R]:
+    """``function`` of each item, in order, here or on ``executor``. If anything fails, what has not begun is cancelled.
+
+    With ``progress``, a bar appears after a second, unless a caller is ``watching`` already.
+    """
+    from tqdm.auto import tqdm
+
+    with tqdm(total=len(items), delay=1, leave=False, disable=not progress or _watch.get() is not None) as bar:
+        if executor is None:
+            results = []
+            for item in track(items):
+                results.append(function(item))
+                bar.update()
+            return results
+        futures = [executor.submit(function, item) for item in items]
+        try:
+            pending = set(futures)
+            while pending:
+                checkpoint(1 - len(pending) / len(futures))
+                done, pending = wait(pending, 0.2, FIRST_COMPLETED)
+                bar.update(len([future.result() for future in done]))
+            return [future.result() for future in futures]
+        finally:
+            for future in futures:
+                future.cancel()

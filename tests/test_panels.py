@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 import pytest
 
 import linreg_explorer as lx
+from linreg_explorer.app.links import TITLES, find_tab
 from linreg_explorer.app.runner import Runner
 from linreg_explorer.app.settings import Choice, Slider, Toggle
-from linreg_explorer.app.shell import TITLES, find_tab
 from linreg_explorer.progress import checkpoint
 
 #: For each tab, the settings from which every visible control is moved to each of its ends.

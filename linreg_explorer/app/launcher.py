@@ -9,10 +9,12 @@ import sys
 import tempfile
 import threading
 import webbrowser
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from traitlets.config import Config
 
 HOST = "127.0.0.1"  # Voila has no login
@@ -36,15 +38,28 @@ class ThisPython(KernelSpecManager):
         return KernelSpec(argv=argv, display_name="Python 3", language="python")
 
 
-def _voila_config(port: int) -> Config:
+class Culling(AsyncMappingKernelManager):
+    """Counts a preheated kernel's idle time from when it leaves the pool, so that none is culled as its page loads."""
+
+    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        kernel: Any = self.get_kernel(kernel_id)
+        if not hasattr(kernel, "left_pool"):  # Voila does not pass pooled kernels on to this method
+            kernel.left_pool = kernel.last_activity = datetime.now(UTC)
+        await super().cull_kernel_if_idle(kernel_id)
+
+
+def _voila_config(port: int, cull_after: int) -> Config:
     return Config(
         {
             "Voila": {"ip": HOST, "port": port, "open_browser": False, "log_level": "ERROR"},
             "KernelManager": {"transport": "ipc" if sys.platform == "linux" else "tcp"},
+            "MappingKernelManager": {"cull_idle_timeout": cull_after, "cull_interval": cull_after // 4 + 1},
             "VoilaKernelManager": {"fill_delay": 4},  # let the page load before the next kernel starts
             "VoilaConfiguration": {
                 "template": "linreg",
                 "allow_template_override": "NO",
+                "allow_theme_override": "NO",
+                "multi_kernel_manager_class": Culling,
                 "kernel_spec_manager_class": ThisPython,
                 "extension_denylist": ["jupyterlab-plotly"],
                 "preheat_kernel": True,
@@ -55,8 +70,11 @@ def _voila_config(port: int) -> Config:
     )
 
 
-def serve(port: int, open_browser: bool) -> None:
-    """Serve the dashboard on ``port`` or the next free one, until interrupted."""
+def serve(port: int, open_browser: bool, cull_after: int = 120) -> None:
+    """Serve the dashboard on ``port`` or the next free one, until interrupted.
+
+    A kernel whose page has gone is stopped after ``cull_after`` seconds.
+    """
     from tornado.ioloop import IOLoop
     from voila.app import Voila
 
@@ -72,7 +90,8 @@ def serve(port: int, open_browser: bool) -> None:
         shutil.copy(notebooks() / "dashboard.ipynb", page)
         paths = [str(Path(folder, "data")), os.environ.get("JUPYTER_PATH")]
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))
-        app: Any = Voila(config=_voila_config(port or _free_port()))
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # visitors' kernels share the cores
+        app: Any = Voila(config=_voila_config(port or _free_port(), cull_after))
         app.initialize([str(next(page.iterdir()))])
 
         def announce() -> None:

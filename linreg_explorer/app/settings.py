@@ -1,4 +1,4 @@
-"""Declarations of settings. One declaration drives a setting's control and its validation."""
+"""Declarations of settings. One declaration drives a setting's control, its validation and its place in a link."""
 
 from __future__ import annotations
 
@@ -27,6 +27,27 @@ class Spec:
         """``value`` in its one canonical, hashable form. Raises ``ValueError`` if it is not allowed."""
         raise NotImplementedError
 
+    def encode(self, value: Any) -> str:
+        """The value in a link."""
+        return str(value)
+
+    def decode(self, text: str) -> Any:
+        """The inverse of ``encode``, unchecked."""
+        return text
+
+    @property
+    def dependent(self) -> bool:
+        """Whether the other settings limit this one."""
+        return False
+
+
+def _number(text: str) -> int | float | str:
+    """Text that is no number stays text, for ``clean`` to name."""
+    try:
+        return int(text) if text.isdecimal() and len(text) < 30 else float(text)
+    except ValueError:
+        return text
+
 
 @dataclass(frozen=True)
 class Slider(Spec):
@@ -41,6 +62,13 @@ class Slider(Spec):
         if isinstance(self.step, float):
             return round(real(value, self.label, self.low, self.high), 12)
         return whole(value, self.label, int(self.low), int(self.high))
+
+    def decode(self, text: str) -> Any:
+        return _number(text)
+
+    @property
+    def dependent(self) -> bool:
+        return self.reach is not None
 
 
 @dataclass(frozen=True)
@@ -61,6 +89,12 @@ class Toggle(Spec):
         if value not in (True, False):
             raise ValueError(f"{self.label} must be true or false, not {shown(value)}")
         return bool(value)
+
+    def encode(self, value: Any) -> str:
+        return str(int(value))
+
+    def decode(self, text: str) -> Any:
+        return {"true": 1, "false": 0}.get(text.lower(), _number(text))
 
 
 @dataclass(frozen=True)
@@ -94,6 +128,12 @@ class Sliders(Spec):
             raise ValueError(f"{self.label}: give 1 to {self.most} of them, not {len(items):,}")
         return tuple(whole(item, f"each of the {self.label.lower()}", high=self.high) for item in items)
 
+    def encode(self, value: Any) -> str:
+        return ",".join(map(str, value))
+
+    def decode(self, text: str) -> Any:
+        return list(map(_number, text.split(",")))
+
 
 @dataclass(frozen=True)
 class Placed(Spec):
@@ -115,6 +155,16 @@ class Placed(Spec):
         if len(items) > 500:
             raise LimitError(f"{self.label}: {len(items):,} are past the dashboard's limit of 500")
         return items
+
+    def encode(self, value: Any) -> str:
+        return ",".join("-".join(map(str, item)) for item in value)
+
+    def decode(self, text: str) -> Any:
+        return [tuple(map(_number, item.split("-"))) for item in text.split(",") if item]
+
+    @property
+    def dependent(self) -> bool:
+        return True
 
 
 @dataclass(frozen=True)
@@ -207,6 +257,10 @@ class Settings:
             elif isinstance(spec, Slider) and spec.reach:
                 whole(value, spec.label, int(spec.low), spec.reach(self))
 
+    def rests_on_upload(self) -> bool:
+        choices = ((name, spec) for name, spec in self.specs().items() if isinstance(spec, Choice))
+        return any(getattr(self, name) == "upload" and (not spec.when or spec.when(self)) for name, spec in choices)
+
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         """Other values that go with ``changes``, such as those of a preset."""
         return {}
@@ -216,16 +270,12 @@ class Settings:
         specs = self.specs()
         changes = {name: specs[one_of(name, specs, "setting")].clean(value) for name, value in changes.items()}
         given, changes = changes, self.implied(changes) | changes
-        bounded = {
-            name: spec
-            for name, spec in specs.items()
-            if isinstance(spec, Placed) or (isinstance(spec, Slider) and spec.reach)
-        }
+        bounded = {name: spec for name, spec in specs.items() if spec.dependent}
         lowest: dict[str, Any] = {n: spec.low if isinstance(spec, Slider) else () for n, spec in bounded.items()}
         frame = replace(self, **changes | lowest)
         for name, spec in bounded.items():
             if isinstance(spec, Placed):
                 changes.setdefault(name, spec.squeezed(getattr(self, name), spec.depth(frame)))
-            elif spec.reach and name not in given:
+            elif isinstance(spec, Slider) and spec.reach and name not in given:
                 changes[name] = min(changes.get(name, getattr(self, name)), spec.reach(frame))
         return replace(self, **changes)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
@@ -49,7 +49,11 @@ class Tab:
     settings: type[Settings]
     views: Callable[[Any], Iterator[View | Offer]]
     formula: str
+    code: Callable[[Any], str]  # lines on the public API that set ``result``
+    table: Callable[[Any, str], Any]  # the numbers of the named figure
+    lecture: tuple[str, ...]  # the controls that lecture mode keeps at first
     on_event: Callable[[Any, str, Point], dict[str, Any]] | None = None
+    files: Mapping[str, Callable[[Any], bytes]] = field(default_factory=dict)  # further downloads, by extension
 
 
 def html_table(rows: Sequence[Sequence[object]]) -> str:

@@ -13,6 +13,7 @@ import anywidget
 import ipywidgets as w
 import traitlets
 
+from ..figures.theme import DARK
 from .view import View
 
 W = TypeVar("W", bound=w.DOMWidget)
@@ -94,11 +95,30 @@ class FilePicker(anywidget.AnyWidget):
     limit = traitlets.Int().tag(sync=True)
 
 
+class Address(anywidget.AnyWidget):
+    """The button that copies ``link``. Under Voila it also keeps the address, and watches the kernel."""
+
+    _esm = static("address.js")
+    link = traitlets.Unicode().tag(sync=True)
+    partial = traitlets.Bool().tag(sync=True)  # the view rests on an upload
+
+
+class Toolbar(anywidget.AnyWidget):
+    """The formula and the downloads; in lecture mode, the choice among the controls in ``labels``."""
+
+    _esm = static("toolbar.js")
+    formula = traitlets.Unicode().tag(sync=True)
+    files = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    labels = traitlets.Dict().tag(sync=True)
+    chosen = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+
 class Stage(anywidget.AnyWidget):
     """Shows a view. Its plots follow the size of their boxes, and send clicks as messages."""
 
     _esm = static("stage.js")
     view = traitlets.Dict().tag(sync=True)
+    dark = traitlets.Dict(default_value=DARK).tag(sync=True)
 
     def show(self, view: View) -> None:
         rows = view.grid or (" ".join(view.figures),)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..checks import listed, whole
-from ..progress import track
+from ..progress import run_all, track
 from . import exact, logspace
 from .architecture import Architecture, as_architecture
 from .builders import mlp
@@ -24,6 +27,8 @@ from .upper import LN10, check_dimension, log10_upper_bound, upper_bound
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_SHARES = 16  # jobs that each method's widths are dealt into for an executor
 
 
 def by_depth(input_dim: int, hidden: Sequence[int], method: MethodLike, limit: float = 0) -> list[Magnitude]:
@@ -53,13 +58,22 @@ def _log10_by_depth(input_dim: int, width: int, depth: int, method: Method) -> n
     return values / LN10
 
 
-def _log10_grid(input_dim: int, widths: list[int], depth: int, method: Method) -> np.ndarray:
-    """``_log10_by_depth`` for each width. One run of the recursion serves all, with one table held at a time."""
+def _log10_grid(input_dim: int, depth: int, job: tuple[Method, list[int]]) -> dict[int, np.ndarray]:
+    """``_log10_by_depth`` for rising widths. One run of the recursion serves all, with one table held at a time."""
+    method, widths = job
     tables, logs = bound_tables(method, widths if method.refine else (), input_dim, exact=False), {}
-    for width in track(sorted(set(widths))):
+    for width in track(widths):
         ready = replace(method, matrices=dict(islice(tables, 1))) if method.refine else method
         logs[width] = _log10_by_depth(input_dim, width, depth, ready)
-    return np.array([logs[width] for width in widths]).ravel()
+    return logs
+
+
+def _evaluate(function: Callable[..., Any], maxout: str, job: tuple[Architecture, Method]) -> Any:
+    return function(*job, maxout)
+
+
+def _with_connection(chain: Chain, kind: str, method: MethodLike, maxout: str, span: tuple[int, int]) -> float:
+    return float(log10_upper_bound(chain.plus(kind, span).build(), method, maxout))
 
 
 def _methods(methods: Iterable[MethodLike] | MethodLike) -> list[Any]:
@@ -75,10 +89,13 @@ def sweep(
     maxout: str = "pairs",
     *,
     exact: bool = False,
+    executor: Executor | None = None,
+    progress: bool = True,
 ) -> pd.DataFrame:
     """A row for each network and method: ``network``, ``method``, ``proved``, ``log10``.
 
     A mapping's keys name the networks. ``exact=True`` adds the column ``bound`` of exact integers.
+    Like every sweep, it runs on ``executor`` if one is given, and shows a bar unless ``progress`` is false.
     """
     import pandas as pd
 
@@ -87,12 +104,11 @@ def sweep(
     else:
         nets = map(as_architecture, listed(networks, "the networks"))
         named = [(net.name or net.describe(), net) for net in nets]
-    rows, bounds = [], []
-    for (name, net), method in track(list(product(named, _methods(methods)))):
-        if exact:
-            bounds.append(upper_bound(net, method, maxout))
-        log10 = bounds[-1].log10 if exact else log10_upper_bound(net, method, maxout)
-        rows.append((name, method.name, method.proved, log10))
+    jobs = list(product(named, _methods(methods)))
+    work = partial(_evaluate, upper_bound if exact else log10_upper_bound, maxout)
+    bounds = run_all(work, [(net, method) for (_, net), method in jobs], executor, progress)
+    logs = [value.log10 if exact else float(value) for value in bounds]
+    rows = [(name, method.name, method.proved, log10) for ((name, _), method), log10 in zip(jobs, logs, strict=True)]
     table = pd.DataFrame(rows, columns=["network", "method", "proved", "log10"])
     if exact:
         table["bound"] = pd.Series(bounds, dtype=object)
@@ -100,7 +116,14 @@ def sweep(
 
 
 def sweep_mlp(
-    input_dim: int, widths: Iterable[int], depth: int, method: MethodLike = "xie", baseline: MethodLike = "serra"
+    input_dim: int,
+    widths: Iterable[int],
+    depth: int,
+    method: MethodLike = "xie",
+    baseline: MethodLike = "serra",
+    *,
+    executor: Executor | None = None,
+    progress: bool = True,
 ) -> pd.DataFrame:
     """Figure 1 as a table: a row for each width and each depth up to ``depth``.
 
@@ -113,7 +136,11 @@ def sweep_mlp(
     sizes = [whole(width, "a width") for width in listed(widths, "the widths")]
     for net in [mlp(input_dim, [max(sizes)] * depth)] if sizes else []:
         check_dimension(entry_dimension(net), estimate(net, pair[0], "pairs"))
-    ours, theirs = [_log10_grid(int(input_dim), sizes, depth, each) for each in track(pair)]
+    shares = 1 if executor is None else _SHARES
+    jobs = [(each, sorted(set(sizes))[k::shares]) for each in pair for k in range(shares)]
+    parts = run_all(partial(_log10_grid, int(input_dim), depth), jobs, executor, progress)
+    by_width = ChainMap(*parts[:shares]), ChainMap(*parts[shares:])
+    ours, theirs = (np.array([logs[width] for width in sizes]).ravel() for logs in by_width)
     with np.errstate(over="ignore"):
         ratio = 10 ** (ours - theirs)
     return pd.DataFrame(
@@ -132,7 +159,13 @@ def sweep_mlp(
 
 
 def sweep_connection(
-    net: Architecture, kind: str = "skip", method: MethodLike = "xie", maxout: str = "pairs"
+    net: Architecture,
+    kind: str = "skip",
+    method: MethodLike = "xie",
+    maxout: str = "pairs",
+    *,
+    executor: Executor | None = None,
+    progress: bool = True,
 ) -> pd.DataFrame:
     """What one more ``"skip"`` or ``"residual"`` gains: ``start``, ``end``, ``log10``, ``log10_gain``."""
     import pandas as pd
@@ -142,6 +175,6 @@ def sweep_connection(
         raise ValueError("connections are placed by layer number: build the network with mlp, unet or convnet")
     depth, base = len(chain.hidden), log10_upper_bound(net, method, maxout)
     spans = [(start, end) for start in range(1, depth + 1) for end in range(start, depth + 1)]
-    logs = [log10_upper_bound(chain.plus(kind, span).build(), method, maxout) for span in track(spans)]
+    logs = run_all(partial(_with_connection, chain, kind, method, maxout), spans, executor, progress)
     table = pd.DataFrame(spans, columns=["start", "end"])
     return table.assign(log10=logs, log10_gain=np.maximum(np.subtract(logs, base), 0), proved=base.proved)

@@ -69,7 +69,7 @@ def dimension_heatmap(profiles: Sequence[LayerProfile], method: Method, bare: Se
     )
 
 
-def growth_bars(profiles: Sequence[LayerProfile]) -> go.Figure:
+def growth_bars(profiles: Sequence[LayerProfile], proved: bool = True) -> go.Figure:
     """log10 of the factor by which each step multiplies the bound so far."""
     layers = [profile.layer for profile in profiles[1:] if profile.layer]
     growth = np.maximum(np.diff([profile.log10 for profile in profiles]), 0)
@@ -85,7 +85,7 @@ def growth_bars(profiles: Sequence[LayerProfile]) -> go.Figure:
     }
     return theme.figure(
         [trace],
-        "Digits that each layer adds",
+        "Digits that each layer adds" if proved else "Digits added (conjecture)",
         xaxis=theme.axis("layer", **layer_ticks(["in", *short_names(layers)], 10)),
         yaxis=theme.axis("log₁₀ of the factor", exponentformat="SI"),
         bargap=0.1,
@@ -93,8 +93,8 @@ def growth_bars(profiles: Sequence[LayerProfile]) -> go.Figure:
     )
 
 
-def gain_title(kind: str) -> str:
-    return f"Gain of one {kind}: click to place"
+def gain_title(kind: str, proved: bool = True) -> str:
+    return f"Gain of one {kind}{': click to place' if proved else ' (conjecture)'}"
 
 
 def gain_heatmap(table: pd.DataFrame, kind: str, placed: Sequence[tuple[int, int]] = ()) -> go.Figure:
@@ -130,7 +130,7 @@ def gain_heatmap(table: pd.DataFrame, kind: str, placed: Sequence[tuple[int, int
     }
     return theme.figure(
         [trace],
-        gain_title(kind),
+        gain_title(kind, table["proved"].all()),
         xaxis=theme.whole_axis("end layer", depth, showgrid=False, tickangle=0),
         yaxis=theme.whole_axis("start layer", depth, showgrid=False, autorange="reversed"),
         shapes=[theme.outline(end, start, theme.INK) for start, end in placed],

@@ -145,6 +145,15 @@ def plane(
     )
 
 
+def with_hover_text(figure: dict[str, Any]) -> dict[str, Any]:
+    """A figure's JSON with the hover text written out, for use outside the dashboard."""
+    for trace in figure["data"]:
+        if isinstance(trace.get("meta"), dict):
+            numbers = np.frombuffer(base64.b64decode(trace["z"]["bdata"]), np.uint16).reshape(_HOVER_PIXELS, -1)
+            trace["text"] = np.array(trace.pop("meta")["labels"], dtype=object)[numbers].tolist()
+    return figure
+
+
 def _breaks(shape: Polygons) -> np.ndarray:
     return np.sort(shape.vertices[::2, 0])[1:]
 

@@ -19,6 +19,12 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-
 BLUES = [[0, TINT], [0.5, "#6aa9d8"], [1, "#08467e"]]
 ORANGES = [[0, "#fff3e0"], [0.5, "#f5a54a"], [1, "#a63d00"]]
 
+#: What the page puts in place of each colour in the dark theme.
+DARK = {INK: "#e8ebf1", MUTED: "#a3acbb", GRID: "#2c333f", PAPER: "#14171d", FAINT: "#687283", BLUE: "#5cb2ea"}
+DARK |= {TINT: "#1d2836", "#bcd8ee": "#23405c", "#6aa9d8": "#2b6699", "#2b7bba": "#3f93d6", "#08467e": "#b5dcff"}
+DARK |= {"#fff3e0": "#2e251a", "#f5a54a": "#96560f", "#a63d00": "#ffc27a", "#f3efe6": "#363b44"}
+DARK |= {SERIES[0]: "#9d8cff", SERIES[2]: "#4cc277", SERIES[5]: "#dd88cc", SERIES[7]: "#e070a0"}
+
 METHOD_LINES = {
     "naive": {"color": MUTED, "dash": "dot"},
     "montufar": {"color": PINK, "dash": "dashdot"},

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..bounds.chain import Span
 from ..checks import listed
-from ..progress import track
+from ..progress import run_all
 from .counting import WORK_LIMIT, Box, count_regions
 from .network import random_network
 
@@ -37,6 +38,8 @@ def sweep_seeds(
     bias_scale: float = 0.5,
     init: str = "he",
     limit: float | None = WORK_LIMIT,
+    executor: Executor | None = None,
+    progress: bool = True,
 ) -> pd.DataFrame:
     """Counts of ``random_network``: ``seed``, ``layer``, ``regions``, ``complete`` and ``efficiency``.
 
@@ -46,5 +49,5 @@ def sweep_seeds(
 
     shape = input_dim, listed(hidden, "the widths"), listed(skips, "the skips"), listed(residuals, "the residuals")
     work = partial(_rows, shape, {"bias_scale": bias_scale, "init": init}, box, limit)
-    rows = [row for seed in track(listed(seeds, "the seeds")) for row in work(seed)]
+    rows = [row for part in run_all(work, listed(seeds, "the seeds"), executor, progress) for row in part]
     return pd.DataFrame(rows, columns=["seed", "layer", "regions", "complete", "efficiency"])

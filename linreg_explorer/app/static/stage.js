@@ -1,6 +1,7 @@
 // A view: its sentence, summary, notes and a grid of plotly figures. It arrives as one message, so that
 // words and plots change in the same frame.
 
+const LECTURE_TYPE = 1.4;
 const CONFIG = {
   displaylogo: false,
   typesetMath: false,
@@ -20,6 +21,22 @@ function expandLabels(data) {
   return data;
 }
 
+// The style sheet decides the look, and the figure's JSON follows it.
+function styledFigure(json, look, darkColours) {
+  const text = look.dark ? json.replace(/#[0-9a-f]{6}/g, (colour) => darkColours[colour] ?? colour) : json;
+  if (!look.lecture) return JSON.parse(text);
+  return JSON.parse(text, (key, value) => {
+    if (/font$/.test(key) && value.size) value.size *= LECTURE_TYPE;
+    if (key === "margin") for (const side in value) value[side] *= LECTURE_TYPE;
+    return value;
+  });
+}
+
+function lookOf(el) {
+  const style = getComputedStyle(el), on = (name) => style.getPropertyValue(name).trim() === "1";
+  return { dark: on("--lx-dark"), lecture: on("--lx-lecture") };
+}
+
 function div(parent, className) {
   return parent.appendChild(Object.assign(document.createElement("div"), { className }));
 }
@@ -30,7 +47,8 @@ function render({ model, el }) {
   parts.sentence.setAttribute("aria-live", "polite");
   const plots = new Map();
   const observer = new ResizeObserver(() => requestAnimationFrame(draw));
-  let Plotly, drawing = false, stale = false, skipped = 0;
+  const watcher = new MutationObserver(() => draw());
+  let Plotly, look, arranged, drawing = false, stale = false, skipped = 0;
 
   function drop(name) {
     const { box, graph } = plots.get(name);
@@ -44,10 +62,14 @@ function render({ model, el }) {
     for (const name of ["sentence", "summary", "notes"]) parts[name].innerHTML = view[name] ?? "";
     parts.plots.style.gridTemplate = view.grid ?? "";
     for (const name of plots.keys()) if (!(name in view.figures)) drop(name);
-    for (const name in view.figures) {
-      if (plots.has(name)) continue;
+    for (const [order, name] of Object.keys(view.figures).entries()) {
+      if (plots.has(name)) {
+        plots.get(name).graph.dataset.order = order;
+        continue;
+      }
       const box = div(parts.plots, "lx-plot"), graph = div(box, "");
       box.style.gridArea = graph.dataset.plot = name;
+      graph.dataset.order = order;
       graph.setAttribute("role", "img");
       plots.set(name, { box, graph });
       observer.observe(box);
@@ -66,9 +88,9 @@ function render({ model, el }) {
   }
 
   async function drawPlot(name, json, width, height) {
-    const plot = plots.get(name), key = [width, height, json].join();
+    const plot = plots.get(name), key = [width, height, look.dark, look.lecture, json].join();
     if (width < 20 || height < 20 || plot.key === key) return;
-    const { data, layout } = JSON.parse(json);
+    const { data, layout } = styledFigure(json, look, model.get("dark"));
     // A zoom survives a resize, but not new numbers, which may lie elsewhere.
     await Plotly.react(plot.graph, expandLabels(data), { uirevision: json, ...layout, width, height },
       layout.meta?.zoom ? REDRAWN : CONFIG);
@@ -86,10 +108,19 @@ function render({ model, el }) {
       for (let view; stale && el.isConnected;) {
         stale = false;
         view = { figures: {}, ...model.get("view") };
-        if (parts.shown !== model.get("view")) arrange(view);
-        parts.shown = model.get("view");
+        if (!look) {
+          for (const each of [el.closest(".lx-root"), document.body]) {
+            watcher.observe(each, { attributeFilter: ["class", "data-jp-theme-light"] });
+          }
+        }
+        look = lookOf(el);
+        const [main] = Object.entries(view.figures);
+        if (look.lecture && main) Object.assign(view, { figures: Object.fromEntries([main]), grid: `"${main[0]}" 1fr / 1fr` });
+        if (arranged?.view !== model.get("view") || arranged.lecture !== look.lecture) arrange(view);
+        arranged = { view: model.get("view"), lecture: look.lecture };
         Plotly ??= await (window.linregPlotly ??= Promise.withResolvers()).promise;
-        const sizes = [...plots].map(([name, { box }]) => [name, box.clientWidth, box.clientHeight]);
+        const sizes = Object.keys(view.figures).map((name) => [name, plots.get(name).box])
+          .map(([name, box]) => [name, box.clientWidth, box.clientHeight]);
         // The main plot reaches the screen first. While a slider is dragged, the others skip outdated views.
         for (const [index, [name, ...size]] of sizes.entries()) {
           if (index === 1) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
@@ -105,6 +136,7 @@ function render({ model, el }) {
   model.on("change:view", draw);
   return () => {
     observer.disconnect();
+    watcher.disconnect();
     model.off("change:view", draw);
     for (const name of plots.keys()) drop(name);
   };

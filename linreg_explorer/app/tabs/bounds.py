@@ -11,13 +11,15 @@ from ...bounds import paper
 from ...bounds.lower import LOWER_METHODS, lower_by_depth
 from ...bounds.methods import METHODS, Method, resolve
 from ...bounds.sweeps import by_depth, sweep_mlp
+from ...bounds.text import format_widths
 from ...caching import cached
+from ...exports import records
 from ...figures.bounds import bound_curves, ratio_curves, ratio_heatmap
 from ...formatting import counted, from_log10, log_error, plain, pretty
 from ...progress import track
 from ..settings import Choice, Settings, Slider, Sliders, Text, Toggle, setting
 from ..view import Tab, View
-from .common import BASELINE, METHOD, NEW_METHODS, XIE, caveats, named, typed_widths
+from .common import BASELINE, EXPORT_WORK, METHOD, NEW_METHODS, XIE, call, caveats, named, typed_widths
 
 MAX_TYPED_LAYERS = 200
 _EXACT_WORK = 2e7  # a curve uses integers while they take about a hundredth of a second
@@ -142,6 +144,40 @@ def views(s: BoundsSettings) -> Iterator[View]:
     yield replace(view, notes=caveats(*shown, widest=widest))
 
 
+def code(s: BoundsSettings) -> str:
+    if s.view == "heatmap":
+        return f"result = lx.sweep_mlp({s.n0}, range(1, {3 * s.n0 + 1}), {s.depth}, {s.method!r}, {s.baseline!r})"
+    if s.view == "ratio" and not s.layers:
+        return f"result = {call('lx.sweep_mlp', s.n0, list(s.widths), s.depth, s.method, s.baseline)}"
+    (hidden,) = s.networks().values()
+    names = [method.name for method in _all_methods(s)] if s.view == "all" else [s.method, s.baseline]
+    net = call("lx.mlp", s.n0, format_widths(hidden))
+    return f"net = {net}\nresult = lx.sweep([net], {names})\nlower = lx.lower_bound(net)"
+
+
+def table(s: BoundsSettings, figure: str) -> Any:
+    method, baseline = resolve(s.method), resolve(s.baseline)
+    if s.view == "heatmap":
+        return _sweep(s.n0, range(1, 3 * s.n0 + 1), s.depth, method, baseline)
+    rows = []
+    for name, hidden in track(s.networks().items()):
+        methods = _all_methods(s) if s.view == "all" else [method, baseline]
+        curves = {each.label: by_depth(s.n0, hidden, each, EXPORT_WORK) for each in track(methods)}
+        if s.view == "all":
+            curves |= {label: _lower_by_depth(s.n0, hidden, key) for key, label in LOWER_METHODS.items()}
+        for k in range(len(hidden)):
+            values = {label: curve[k] for label, curve in curves.items() if k < len(curve)}
+            row: dict[str, Any] = {"network": name, "depth": k + 1}
+            row |= {label: value.text() if value.exact is None else value.exact for label, value in values.items()}
+            if s.view == "ratio":
+                gap = values[method.label].log10 - values[baseline.label].log10
+                row["ratio"] = (
+                    float(f"{10**gap:.7g}") if abs(gap) < 300 else values[method.label].over(values[baseline.label])
+                )
+            rows.append(row)
+    return records(rows)
+
+
 FORMULA = f"""
 <p><b>Upper bound</b> = ‖ B<sub>n<sub>L</sub></sub> M ⋯ B<sub>n<sub>1</sub></sub> M e<sub>n₀</sub> ‖₁.
 Start from one region of dimension n₀. M lowers each dimension to the next width, and B<sub>n</sub> says how
@@ -152,4 +188,4 @@ Source: {XIE}, Eq. 13 and Figure 1, in the framework of Hinz and van de Geer.</p
 3d, ⌊n<sub>l</sub>/d⌋ + 1 takes the place of ⌊n<sub>l</sub>/d⌋ (Serra et al. 2018).</p>{NEW_METHODS}
 """
 
-TAB = Tab("bounds", BoundsSettings, views, FORMULA)
+TAB = Tab("bounds", BoundsSettings, views, FORMULA, code, table, ("view", "preset", "n0", "depth"))

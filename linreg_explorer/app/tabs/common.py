@@ -23,6 +23,7 @@ class MethodChoice(Choice):
 METHOD = MethodChoice("Method", _OPTIONS, shortcuts=_SHORTCUTS)
 BASELINE = MethodChoice("Against", _OPTIONS, help="The method to compare with")
 
+EXPORT_WORK = 1e10  # an export has every digit of a bound that takes up to about five seconds
 XIE = "Xie, Chen and Li, arXiv:2012.04428"
 
 
@@ -48,6 +49,17 @@ def typed_widths(text: str, most: int, widest: int = MAX_SIZE) -> tuple[int, ...
     whole(len(widths), "the number of hidden layers", high=most)
     whole(max(widths), "a width", high=widest)
     return widths
+
+
+def standing(method: Method) -> dict[str, object]:
+    """The columns that say in an export whose number it is."""
+    return {"method": method.name, "status": "proved" if method.proved else "conjecture"}
+
+
+def call(function: str, *arguments: object, **keywords: object) -> str:
+    """A call as Python source, less the keywords that are None."""
+    words = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in keywords.items() if value is not None)]
+    return f"{function}({', '.join(words)})"
 
 
 def named(method: Method) -> str:

@@ -9,16 +9,17 @@ from typing import Any
 import plotly.graph_objects as go
 
 from ...bounds.arrangements import EVERY_ORIENTATION_UP_TO, best_found
-from ...bounds.histograms import clip, precedes
+from ...bounds.histograms import clip, precedes, tails
 from ...bounds.matrices import bound_matrix, gamma_matrix, tail_matrix, theorem_1_terms
 from ...bounds.methods import Method, resolve
 from ...caching import cached
+from ...exports import records
 from ...figures import theme
 from ...figures.gamma import Matrix, matrix_heatmaps, tail_curves
 from ...formatting import compact, pretty
 from ..settings import Choice, Settings, Slider, setting
 from ..view import Point, Tab, View
-from .common import BASELINE, METHOD, NEW_METHODS, XIE, caveats, named
+from .common import BASELINE, METHOD, NEW_METHODS, XIE, call, caveats, named, standing
 
 _gamma, _bound = cached(gamma_matrix), cached(bound_matrix)
 
@@ -105,6 +106,29 @@ def on_event(s: GammaSettings, figure: str, point: Point) -> dict[str, Any]:
     return cell | {"side": point["meta"]}
 
 
+def code(s: GammaSettings) -> str:
+    function = "lx.gamma_matrix" if s.matrix == "gamma" else "lx.bound_matrix"
+    return f"result = {call(function, s.n, s.method)}\nother = {call(function, s.n, s.baseline)}"
+
+
+def table(s: GammaSettings, figure: str) -> Any:
+    build, n = (_gamma, max(s.n - 1, 1)) if figure == "parents" else (_gamma if s.matrix == "gamma" else _bound, s.n)
+    matrices = {method: build(n, method) for method in map(resolve, (s.method, s.baseline))}
+    if figure == "tails":
+        columns: dict[str, Any] = {method.label: tail_matrix(matrix)[:, s.d] for method, matrix in matrices.items()}
+        columns |= {"best found": tails(found)} if (found := _found(s)) else {}
+        return records(
+            [{"from row": i} | {label: column[i] for label, column in columns.items()} for i in range(n + 1)]
+        )
+    return records(
+        [
+            standing(method) | {"row": i} | {f"d={d}": value for d, value in enumerate(row)}
+            for method, matrix in matrices.items()
+            for i, row in enumerate(matrix)
+        ]
+    )
+
+
 FORMULA = f"""
 <p>n ReLUs cut a region of dimension d into pieces. <b>γ(d,n)[i]</b> bounds the pieces with i active units, in
 the order ≼: v ≼ w when Σ<sub>j≥i</sub> v[j] ≤ Σ<sub>j≥i</sub> w[j] for every i. Column d of <b>B</b> is γ(d,n)
@@ -115,4 +139,4 @@ and Xie et al. from the best possible (0,…,2,2,1). Source: {XIE}, Definitions 
 arrangements under every orientation. No valid γ lies below it.</p>{NEW_METHODS}
 """
 
-TAB = Tab("gamma", GammaSettings, views, FORMULA, on_event)
+TAB = Tab("gamma", GammaSettings, views, FORMULA, code, table, ("matrix", "n", "method"), on_event)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...view import Offer, Point, Tab, View
 from . import classify, steps
+from .exports import code, playback, table
 from .settings import PosetSettings
 
 
@@ -16,7 +17,7 @@ def views(s: PosetSettings) -> Iterator[View | Offer]:
     if s.view == "depth":
         yield classify.depth_view(s)
         return
-    run = classify.playback(s.fitting()) if s.algorithm == "classifier" else steps.playback(s.fitting())
+    run = playback(s)
     yield Offer("step", run.last_step)
     step = min(s.step, run.last_step)
     yield from classify.result_views(s, run, step) if s.view == "result" else steps.views(s, run, step)
@@ -41,4 +42,4 @@ edges to its target, and the M-step takes the nearest model. F = Σ t·log(t/η)
 into one, so depth adds no capacity.</p>
 """
 
-TAB = Tab("poset", PosetSettings, views, FORMULA, on_event)
+TAB = Tab("poset", PosetSettings, views, FORMULA, code, table, ("algorithm", "step", "colour"), on_event)

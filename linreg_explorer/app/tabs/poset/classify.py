@@ -84,9 +84,13 @@ def playback(s: PosetSettings) -> Playback:
     return of_classifier(fit(s), _split(*_source(s))[0].y)
 
 
+def features(s: PosetSettings) -> tuple[str, ...]:
+    return _split(*_source(s))[0].features
+
+
 def aliases(s: PosetSettings, run: Playback) -> dict[Element, str]:
-    model, features = run.source, _split(*_source(s))[0].features
-    inputs = {node(0, k): f"{features[k // model.bins]}, bin {k % model.bins + 1}" for k in range(model.sizes_[0])}
+    model, names = run.source, features(s)
+    inputs = {node(0, k): f"{names[k // model.bins]}, bin {k % model.bins + 1}" for k in range(model.sizes_[0])}
     return inputs | {node(len(model.sizes_) - 1, k): str(name) for k, name in enumerate(model.classes_)}
 
 
@@ -109,22 +113,35 @@ def _baselines(source: tuple[str, File | None, str]) -> dict[str, float]:
         return {name: model.fit(train.X, train.y).score(test.X, test.y) for name, model in track(models.items())}
 
 
-def result_views(s: PosetSettings, run: Playback, step: int) -> Iterator[View]:
+def held_out(s: PosetSettings, run: Playback, step: int) -> tuple[np.ndarray, dict[str, float]]:
+    """The confusion matrix at that step, and each model's accuracy."""
     from sklearn.metrics import confusion_matrix
 
+    test, model = _split(*_source(s))[1], run.source
+    counts = confusion_matrix(test.y, model.predict(test.X, step // 2), labels=model.classes_)
+    return counts, {"poset": counts.trace() / counts.sum()} | _baselines(_source(s))
+
+
+def surface(run: Playback, step: int) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
+    """The two axes of a grid over the training rows, its points, and the class probabilities there."""
+    model = run.source
+    margins = (model.high_ - model.low_) * 0.05 + 1e-9
+    axes = np.linspace(model.low_ - margins, model.high_ + margins, _GRID).T
+    points = np.dstack(np.meshgrid(*axes)).reshape(-1, 2)
+    return list(axes), points, model.predict_proba(points, step // 2)
+
+
+def result_views(s: PosetSettings, run: Playback, step: int) -> Iterator[View]:
     (train, test), model, iteration = _split(*_source(s)), run.source, step // 2
-    counts = confusion_matrix(test.y, model.predict(test.X, iteration), labels=model.classes_)
-    scores = {"poset": counts.trace() / counts.sum()} | _baselines(_source(s))
+    counts, scores = held_out(s, run, step)
     figures = {
         "confusion": learning.confusion_heatmap(counts, model.classes_),
         "accuracy": learning.accuracy_bars(scores),
     }
     if len(train.features) == 2:
-        margins = np.ptp(train.X, axis=0) * 0.05 + 1e-9
-        axes = np.linspace(model.low_ - margins, model.high_ + margins, _GRID).T
-        probabilities = model.predict_proba(np.dstack(np.meshgrid(*axes)).reshape(-1, 2), iteration)
+        axes, _, probabilities = surface(run, step)
         points = learning.class_points(train.X, np.searchsorted(model.classes_, train.y), model.classes_)
-        figures = {"surface": learning.decision_surface(list(axes), probabilities, points, train.features)} | figures
+        figures = {"surface": learning.decision_surface(axes, probabilities, points, train.features)} | figures
         grid = ("surface " * 3 + "accuracy " * 2, "surface " * 3 + "confusion " * 2)
     else:
         figures["objective"] = learning.objective_curves({s.seed: run.objective}, step, "J", "J rises", False)
@@ -144,8 +161,12 @@ def _signals(source: tuple[str, File | None, str], per_class: int, bins: int, se
     return first_layer_signal(train.X, train.y, MAX_DEPTH, per_class * len(set(train.y)), bins, seed)
 
 
+def signals(s: PosetSettings) -> Any:
+    return _signals(_source(s), s.per_class, s.bins, s.seed)
+
+
 def depth_view(s: PosetSettings) -> View:
-    table = _signals(_source(s), s.per_class, s.bins, s.seed)
+    table = signals(s)
     kept = {name: rounded(value, 2) for name, value in (table.iloc[-1] / table.iloc[0]).items()}
     sentence = (
         f"The paper says that EM has no vanishing signal. From 1 to {MAX_DEPTH} layers, EM from random tables keeps "

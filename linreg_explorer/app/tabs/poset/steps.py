@@ -22,7 +22,7 @@ from . import classify
 from .settings import PosetSettings
 
 _SYMBOLS = {"theta": "θ", "eta": "η", "p": "p"}
-_OBJECTIVES = {"printed": ("ψ", "ψ should settle"), "repaired": ("F", "F falls"), "classifier": ("J", "J rises")}
+OBJECTIVES = {"printed": ("ψ", "ψ should settle"), "repaired": ("F", "F falls"), "classifier": ("J", "J rises")}
 _KEPT_VALUES = 2_000_000  # of θ, over the iterations of one run
 
 
@@ -54,6 +54,13 @@ def _objective(s: PosetSettings) -> np.ndarray:
     if s.algorithm == "printed":
         return playback(s).objective
     return by_half_step(_repaired(s).objective if s.algorithm == "repaired" else classify.fit(s).objective_)
+
+
+def tracked_names(s: PosetSettings, run: Playback) -> list[str]:
+    if s.algorithm == "classifier":
+        return list(map(str, run.source.classes_))
+    poset = run.theta_at(0).poset
+    return [poset.name(node(layer, i)) for layer in (0, len(poset.sizes) - 1) for i in range(poset.sizes[layer])]
 
 
 def _sentence(s: PosetSettings, run: Playback, step: int) -> str:
@@ -102,24 +109,22 @@ def views(s: PosetSettings, run: Playback, step: int) -> Iterator[View]:
             summary = _explanation(theta, chosen)
         except ValueError as error:
             summary = escape(f"Element: {error}.")
-    last = len(poset.sizes) - 1
-    names = [poset.name(node(layer, i)) for layer in (0, last) for i in range(poset.sizes[layer])]
     aliases: dict[Element, str] = {}
     notes: tuple[str, ...] = ()
     if classifies := s.algorithm == "classifier":
-        names, aliases, notes = list(map(str, run.source.classes_)), classify.aliases(s, run), classify.notes(s, run)
+        aliases, notes = classify.aliases(s, run), classify.notes(s, run)
     values = {"theta": lambda each: c.theta_from(c.log_p(each)), "eta": c.eta, "p": c.p}[s.colour](theta)
     picture = Picture(values, _SYMBOLS[s.colour], chosen, aliases)
     figures = {
         "hasse": hasse_diagram(picture),
         "network": network_drawing(picture),
-        "targets": target_curves(run, step, names, "class share" if classifies else "η"),
+        "targets": target_curves(run, step, tracked_names(s, run), "class share" if classifies else "η"),
         "moves": move_curves(run, step, "largest change" if classifies else "largest Δθ"),
     }
     grid = ("hasse " * 5 + "network " * 4, "objective " * 3 + "targets " * 3 + "moves " * 3)
 
     def view(curves: dict[int, np.ndarray]) -> View:
-        symbol, title = _OBJECTIVES[s.algorithm]
+        symbol, title = OBJECTIVES[s.algorithm]
         objective = objective_curves(curves, step, symbol, f"{title}: {counted(len(curves), 'seed')}", not classifies)
         return View(_sentence(s, run, step), figures | {"objective": objective}, grid, (11, 9), summary, notes)
 

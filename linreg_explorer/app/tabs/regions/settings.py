@@ -31,48 +31,48 @@ class Preset:
     """A construction, made from the sliders that ``opening`` sets. ``claim`` says why it has its regions."""
 
     title: str
-    build: Callable[[int, int], built.Construction]  # from the width and the depth
+    call: Callable[[int, int], tuple[Callable[..., built.Construction], list[Any]]]  # from the width and the depth
     opening: dict[str, int]
     claim: str
 
 
 PRESETS = {
     "line": Preset(
-        "Best γ(1,n) (A.1.5)", lambda n, _: built.best_line(n), {"width": 6}, "Its activation histogram is γ(1,n)"
+        "Best γ(1,n) (A.1.5)", lambda n, _: (built.best_line, [n]), {"width": 6}, "Its activation histogram is γ(1,n)"
     ),
     "polygon": Preset(
-        "Regular n-gon", lambda n, _: built.polygon(n), {"width": 7}, "All units are active inside the polygon"
+        "Regular n-gon", lambda n, _: (built.polygon, [n]), {"width": 7}, "All units are active inside the polygon"
     ),
     "folding": Preset(
         "Folding (Montúfar)",
-        lambda n, k: built.folding(2, [n] * k),
+        lambda n, k: (built.folding, [2, [n] * k]),
         {"width": 4, "depth": 3},
         "It reaches Montúfar et al.'s lower bound",
     ),
     "zigzag": Preset(
         "Zigzag (Serra)",
-        lambda n, k: built.zigzag(2, [n] * k),
+        lambda n, k: (built.zigzag, [2, [n] * k]),
         {"width": 6, "depth": 2},
         "It reaches Serra et al.'s lower bound",
     ),
     "absolute": Preset(
-        "Folds by 2|x|−1", lambda _, k: built.absolute_folds(k), {"depth": 3}, "Each layer quarters every region"
+        "Folds by 2|x|−1", lambda _, k: (built.absolute_folds, [k]), {"depth": 3}, "Each layer quarters every region"
     ),
     "imperfect": Preset(
         "Imperfect cut (A.2.4)",
-        lambda n, _: built.imperfect(n),
+        lambda n, _: (built.imperfect, [n]),
         {"width": 1},
         "No second-layer unit can cut all three pieces",
     ),
     "unmended": Preset(
         "Prop. 9, no skip",
-        lambda n, _: built.proposition_9(n, False),
+        lambda n, _: (built.proposition_9, [n, False]),
         {"width": 2},
         "A second-layer unit cuts three of four pieces",
     ),
     "mended": Preset(
         "Prop. 9, with skip",
-        lambda n, _: built.proposition_9(n, True),
+        lambda n, _: (built.proposition_9, [n, True]),
         {"width": 2},
         "With the skip, each unit cuts all four pieces",
     ),
@@ -161,6 +161,8 @@ class RegionSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.preset and _trains(self):
+            raise ValueError("training starts from scikit-learn's own weights, so it takes no preset or file")
         if self.preset == "upload" and self.upload is None:
             raise ValueError("upload a .npz or ONNX file first")
 
@@ -183,7 +185,10 @@ class RegionSettings(Settings):
         return _typed(self.layers) if self.layers else (self.width,) * self.depth
 
     def construction(self) -> built.Construction | None:
-        return PRESETS[self.preset].build(self.width, self.depth) if self.preset in PRESETS else None
+        if self.preset not in PRESETS:
+            return None
+        function, arguments = PRESETS[self.preset].call(self.width, self.depth)
+        return function(*arguments)
 
     def network(self) -> Network:
         if self.upload and self.preset == "upload":

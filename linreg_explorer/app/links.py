@@ -1,0 +1,101 @@
+"""A view as the query of an address, and back (docs/formats.md)."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from ..checks import one_of, shown
+from .settings import Settings, Upload
+from .view import Tab
+
+VERSION = 1
+MAX_LENGTH = 20_000
+TITLES = {
+    "bounds": "Bounds",
+    "gamma": "γ and B",
+    "architectures": "Architectures",
+    "poset": "Poset",
+    "regions": "Regions",
+}
+
+
+def find_tab(name: str) -> Tab:
+    """The tab of that name or title."""
+    by_title = {title.lower(): key for key, title in TITLES.items()}
+    key = by_title.get(name.lower(), name.lower()) if isinstance(name, str) else name
+    return import_module(f".tabs.{one_of(key, TITLES, 'tab')}", __package__).TAB
+
+
+@dataclass(frozen=True)
+class Link:
+    """``controls`` are those that lecture mode keeps."""
+
+    tab: Tab
+    settings: Settings
+    controls: tuple[str, ...]
+    lecture: bool = False
+    dark: bool = False
+
+    def query(self) -> str:
+        """Every setting is written, so that a link does not depend on a release's defaults."""
+        pairs = {"v": str(VERSION), "tab": self.tab.name}
+        for name, spec in self.settings.specs().items():
+            if not isinstance(spec, Upload):
+                pairs[name] = spec.encode(getattr(self.settings, name))
+        pairs |= {"look": "dark"} if self.dark else {}
+        pairs |= {"lecture": "1", "controls": ",".join(self.controls)} if self.lecture else {}
+        return "?" + urlencode(pairs, safe=",")
+
+
+def _settings(tab: Tab, texts: dict[str, str], notices: list[str]) -> Settings:
+    """Values pass the same checks as those from a control. One that fails is left at its default."""
+    defaults, values = tab.settings(), dict[str, Any]()
+    specs = defaults.specs()
+    for name, text in texts.items():
+        if name not in specs or isinstance(specs[name], Upload):
+            notices.append(f"{shown(name)} is not a setting that a link to this tab can hold.")
+        elif text == "upload":
+            notices.append("The view rested on an uploaded file, which a link cannot hold: upload it again.")
+        else:
+            try:
+                values[name] = specs[name].clean(specs[name].decode(text))
+            except ValueError as error:
+                notices.append(f"{name}: {error}.")
+    with suppress(ValueError):
+        return defaults.changed(**values)
+    kept: dict[str, Any] = {}
+    for name in sorted(values, key=lambda name: (specs[name].dependent, list(specs).index(name))):
+        try:
+            defaults.changed(**kept, **{name: values[name]})
+            kept[name] = values[name]
+        except ValueError as error:
+            notices.append(f"{name}: {error}.")
+    return defaults.changed(**kept)
+
+
+def read_link(address: str) -> tuple[Link, list[str]]:
+    """The view in an address or its query, and a notice for each part that could not be used."""
+    notices = []
+    if len(address) > MAX_LENGTH:
+        address, notices = "", [f"The link is longer than the limit of {MAX_LENGTH:,} characters."]
+    pairs = dict(parse_qsl(address.partition("#")[0].rpartition("?")[2], keep_blank_values=True))
+    pairs.pop("token", None)
+    if (version := pairs.pop("v", str(VERSION))) != str(VERSION):
+        notices.append(f"The link has version {shown(version)}, and this release knows {VERSION}.")
+    look = pairs.pop("look", pairs.pop("theme", "light"))
+    lecture, chosen = pairs.pop("lecture", "0"), pairs.pop("controls", None)
+    for name, value, allowed in (("look", look, ("light", "dark")), ("lecture", lecture, ("0", "1"))):
+        if value not in allowed:
+            notices.append(f"{name}: {shown(value)} is neither {' nor '.join(allowed)}.")
+    try:
+        tab = find_tab(pairs.pop("tab", "bounds"))
+    except ValueError as error:
+        tab, pairs, chosen, notices = find_tab("bounds"), {}, None, [*notices, f"{error}."]
+    controls = tab.lecture if chosen is None else tuple(filter(None, chosen.split(",")))
+    notices += [f"controls: there is no {shown(name)}." for name in controls if name not in tab.settings.specs()]
+    controls = tuple(name for name in controls if name in tab.settings.specs())
+    return Link(tab, _settings(tab, pairs, notices), controls, lecture == "1", look == "dark"), notices

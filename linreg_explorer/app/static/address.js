@@ -1,0 +1,67 @@
+// Keeps the page's address on the view, copies the link, and notices a lost kernel.
+
+const PATIENCE = 12_000; // ms without an answer
+const ATTENTIVE = 300_000; // ms after the last input; a forgotten page stops asking, so that a hub may cull it
+
+function render({ model, el }) {
+  const ownsPage = Boolean(document.body.dataset.voila);
+  el.classList.add("lx-address");
+  el.innerHTML = `<button class="lx-button">Copy link</button><div class="lx-popup" role="status" hidden></div>`;
+  const [button, popup] = el.children;
+  const link = () => (ownsPage ? location.origin + location.pathname : "") + model.get("link");
+  let opened = false, asked = 0, touched = Date.now(), writing, hiding;
+
+  function write() {
+    button.textContent = model.get("partial") ? "Copy link (without the upload)" : "Copy link";
+    clearTimeout(writing); // browsers limit how often an address may change
+    if (opened) writing = setTimeout(() => history.replaceState(null, "", model.get("link")), 100);
+  }
+
+  button.onclick = async () => {
+    const copied = await navigator.clipboard?.writeText(link()).then(() => true, () => false);
+    popup.textContent = [
+      copied ? "Copied." : `Copy this: ${link()}`,
+      ownsPage ? "" : "Open it with lx.dashboard(link=…), or after the dashboard's address.",
+      model.get("partial") ? "This view rests on an upload, which a link cannot hold: send the file too." : "",
+    ].join(" ");
+    popup.hidden = false;
+    clearTimeout(hiding);
+    hiding = setTimeout(() => (popup.hidden = true), copied ? 5000 : 30_000);
+  };
+  model.on("change:link", write);
+  model.on("change:partial", write);
+  write();
+  if (!ownsPage) return;
+
+  const lost = Object.assign(document.createElement("div"), { className: "lx-lost", hidden: true });
+  lost.setAttribute("role", "alert");
+  lost.innerHTML = "The connection to Python is lost. Reloading brings back this view. <button>Reload</button>";
+  lost.querySelector("button").onclick = () => location.reload();
+  document.body.append(lost);
+
+  function ask(message) {
+    asked = Date.now();
+    try {
+      model.send(message);
+    } catch {
+      // A dead kernel is reported when the answer fails to come.
+    }
+  }
+
+  model.on("msg:custom", () => {
+    asked = 0;
+    lost.hidden = true;
+    if (!opened) {
+      opened = true;
+      write();
+    }
+  });
+  ask({ address: location.search });
+  for (const name of ["pointermove", "keydown"]) document.addEventListener(name, () => (touched = Date.now()), true);
+  setInterval(() => {
+    if (asked) lost.hidden = Date.now() - asked < PATIENCE;
+    else if (Date.now() - touched < ATTENTIVE) ask({});
+  }, 3000);
+}
+
+export default { render };

@@ -1,0 +1,84 @@
+// Under the plots: the formula, downloads, "Copy as Python", and the choice of controls for lecture mode.
+
+const LABELS = { svg: "SVG", png: "PNG", html: "HTML", csv: "CSV", tex: "LaTeX", json: "JSON", npz: "NPZ" };
+
+// Through a Blob, since Voila serves no files.
+function save(name, content) {
+  const href = URL.createObjectURL(content instanceof Blob ? content : new Blob([content]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function render({ model, el }) {
+  el.classList.add("lx-toolbar");
+  const buttons = ["svg", "png", "html", "csv", "tex", ...model.get("files")].map((kind) =>
+    `<button class="lx-button" data-kind="${kind}" title="Download as ${LABELS[kind]}">${LABELS[kind]}</button>`);
+  el.innerHTML = `<div class="lx-actions">
+      <button class="lx-button lx-fold" aria-expanded="false">Formula and source</button>
+      <select aria-label="Figure to download"></select>${buttons.join("")}
+      <button class="lx-button" data-kind="python">Copy as Python</button></div>
+    <div class="lx-formula" hidden>${model.get("formula")}</div>
+    <div class="lx-code" hidden><p role="status"></p><pre></pre></div>
+    <details class="lx-chooser"><summary>Choose controls</summary></details>`;
+  const [, formula, code, chooser] = el.children;
+  const select = el.querySelector("select"), fold = el.querySelector(".lx-fold");
+  const graphs = () => [...(el.closest(".lx-main")?.querySelectorAll("[data-plot]") ?? [])];
+
+  function reveal(part) {
+    part.hidden = false;
+    part.scrollIntoView({ block: "nearest" });
+  }
+
+  function listFigures() {
+    const names = graphs().sort((a, b) => a.dataset.order - b.dataset.order).map((graph) => graph.dataset.plot);
+    if (names.join() === [...select.options].map((option) => option.value).join()) return;
+    select.replaceChildren(...names.map((name) => new Option(name)));
+    select.hidden = names.length < 2;
+  }
+
+  async function request(kind) {
+    listFigures();
+    const graph = graphs().find((each) => each.dataset.plot === select.value);
+    if (kind !== "svg" && kind !== "png") return model.send({ kind, figure: select.value });
+    if (!graph) return;
+    const Plotly = await window.linregPlotly.promise;
+    const size = { width: Math.max(graph.clientWidth, 640), height: Math.max(graph.clientHeight, 400) };
+    const image = await Plotly.toImage(graph, { format: kind, scale: kind === "png" ? 3 : 1, ...size });
+    save(`linreg-${select.value}.${kind}`, await (await fetch(image)).blob());
+  }
+
+  fold.onclick = () => {
+    if (formula.hidden) reveal(formula);
+    else formula.hidden = true;
+    fold.setAttribute("aria-expanded", !formula.hidden);
+  };
+  for (const button of el.querySelectorAll("[data-kind]")) button.onclick = () => request(button.dataset.kind);
+  model.on("msg:custom", async (message, buffers) => {
+    if (!el.offsetParent) return;
+    if (message.name) return save(message.name, buffers[0]);
+    const copied = await navigator.clipboard?.writeText(message.code).then(() => true, () => false);
+    code.firstChild.textContent = copied ? "Copied:" : "Copy these lines:";
+    code.lastChild.textContent = message.code;
+    reveal(code);
+  });
+
+  const boxes = Object.entries(model.get("labels")).map(([name, text]) => {
+    const box = Object.assign(document.createElement("input"), { type: "checkbox", name });
+    box.onchange = () => model.send({ chosen: boxes.filter((each) => each.checked).map((each) => each.name) });
+    chooser.appendChild(document.createElement("label")).append(box, text);
+    return box;
+  });
+  const tick = () => boxes.forEach((box) => (box.checked = model.get("chosen").includes(box.name)));
+  chooser.ontoggle = () => {
+    for (const box of boxes) {
+      box.parentNode.hidden = Boolean(el.closest(".lx-panel").querySelector(`.lx-set-${box.name}.lx-hidden`));
+    }
+    if (chooser.open) reveal(chooser);
+  };
+  model.on("change:chosen", tick);
+  tick();
+  document.addEventListener("lx-drawn", listFigures);
+  return () => document.removeEventListener("lx-drawn", listFigures);
+}
+
+export default { render };

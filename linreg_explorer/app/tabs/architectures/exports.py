@@ -1,0 +1,61 @@
+"""The Architectures tab as Python, as tables and as a file."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from ....bounds.architecture import layer_label
+from ....bounds.importing import parse_sizes
+from ....bounds.methods import resolve
+from ....bounds.storage import to_json
+from ....bounds.text import format_widths
+from ....bounds.upper import bound, dimension_profile
+from ....exports import records
+from ....progress import track
+from ..common import EXPORT_WORK, call, standing
+from .settings import ROWS, ArchitectureSettings
+from .showing import MAX_GAIN_DEPTH, gains
+
+
+def code(s: ArchitectureSettings) -> str:
+    if chain := s.chain():
+        extras = {name: list(getattr(s, name)) or None for name in ("skips", "residuals", "pools")}
+        source = call("lx.mlp", chain.input_dim, format_widths(chain.hidden), **extras)
+    elif s.upload and s.preset == "upload":
+        source = call("lx.load_architecture", s.upload.name, sizes=parse_sizes(s.size))
+    else:
+        source = call("lx.catalogue", s.preset, size=parse_sizes(s.size))
+    bare = "" if chain or s.connections else ".without_connections()"
+    return f"net = {source}{bare}\nresult = lx.bound(net, {s.method!r}, {s.maxout!r})"
+
+
+def table(s: ArchitectureSettings, figure: str) -> Any:
+    net, chain = s.network(), s.chain()
+    if figure == "gain" and chain and len(chain.hidden) <= MAX_GAIN_DEPTH:
+        return gains(replace(chain, skips=(), residuals=()), s.probe, s.method, s.maxout).assign(method=s.method)
+    if figure != "diagram":
+        return records(
+            [
+                {
+                    "after": layer_label(step.layer) if step.layer else "input",
+                    "name": step.layer.name if step.layer else "",
+                }
+                | {"log10 regions": step.log10, "mean dimension": round(step.mean_dimension, 2)}
+                | standing(resolve(s.method))
+                for step in dimension_profile(net, s.method, s.maxout)
+            ]
+        )
+    rows = []
+    for method in track(dict.fromkeys(map(resolve, (s.method, s.baseline)))):
+        for connected, each in ((True, net), (False, net.without_connections())):
+            value = bound(each, method, s.maxout, limit=EXPORT_WORK)
+            rows.append(standing(method) | {"connections": connected, "log10": value.log10, "bound": value.exact})
+    if row := ROWS.get(s.preset):
+        printed = zip((True, False), row.printed, strict=False)
+        rows += [{"method": f"printed in {row.title}", "connections": on, "bound": text} for on, text in printed]
+    return records(rows)
+
+
+def as_json(s: ArchitectureSettings) -> bytes:
+    return to_json(s.network()).encode()

@@ -1,0 +1,130 @@
+"""Links, downloads, looks and visitors."""
+
+import io
+
+import psutil
+import pytest
+from driver import COMMAND, server
+from PIL import Image
+
+import linreg_explorer as lx
+
+pytestmark = pytest.mark.browser
+CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
+
+
+def click(page, label):
+    page.page.get_by_role("button", name=label, exact=True).locator("visible=true").click()
+
+
+def clipboard(page):
+    return page.page.evaluate("navigator.clipboard.readText()")
+
+
+def kernels(process):
+    return [child for child in process.children() if child.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_a_copied_link_restores_the_view(visit, url):
+    page = visit(url, **CLIPBOARD)
+    page.tab("Regions")
+    page.slide("seed", 7)
+    page.press("skips", "+ skip")
+    count = lx.count_regions(lx.random_network(2, [4] * 3, [(1, 2)], seed=7), box=None)
+    page.until(page.text, f"all space has {count};")
+    click(page, "Dark")
+    page.until(lambda: page.page.url, "look=dark")
+    click(page, "Copy link")
+    page.until(lambda: clipboard(page), page.page.url)
+    other = visit(clipboard(page))
+    other.until(other.text, page.text())
+    other.until(lambda: other.plot("counts").evaluate("graph => graph._fullLayout.paper_bgcolor"), "#14171d")
+    assert other.text("notice") == ""
+    click(page, "Copy as Python")
+    page.until(lambda: clipboard(page), "lx.dashboard('regions', seed=7, skips=((1, 2),))")
+
+
+def test_a_bad_link_falls_back_visibly(visit, url):
+    page = visit(url + "?v=1&tab=gamma&n=9999&matrix=B&method=<img src=//x>")
+    page.until(lambda: page.text("notice"), "past the limit of 256")
+    assert "<img src=//x>" in page.text("notice")
+    assert page.data("matrices", "customdata")[0] == lx.bound_matrix(6).tolist()
+
+
+def test_lecture_mode(visit, url):
+    page = visit(url + "?tab=architectures&lecture=1&controls=width")
+    page.plot("dimensions")
+    page.until(page.find(".lx-plot").count, 1)
+    assert page.find(".lx-control").count() == page.control("width").count() == 1
+    page.until(lambda: page.plot("dimensions").evaluate("graph => graph._fullLayout.font.size") > 19, True)
+    page.find(".lx-chooser summary").click()
+    page.find(".lx-chooser").get_by_label("Depth").check()
+    page.until(lambda: page.page.url, "controls=width,depth")
+    page.control("depth").wait_for()
+
+
+def test_downloads(page, visit, tmp_path):
+    def download(label):
+        with page.page.expect_download() as started:
+            click(page, label)
+        started.value.save_as(path := tmp_path / started.value.suggested_filename)
+        return path
+
+    page.tab("Architectures")
+    page.settle()
+    net = lx.mlp(8, [8] * 7, [(1, 3)], [(5, 6)])
+    assert lx.load_architecture(download("JSON")) == net
+    assert "Dimension of the regions" in download("SVG").read_text(encoding="utf-8")
+    assert Image.open(io.BytesIO(download("PNG").read_bytes())).width >= 1900
+    alone = visit(download("HTML").as_uri())
+    alone.page.get_by_text("Dimension of the regions").wait_for()
+    page.page.bring_to_front()
+    page.find(".lx-actions select").select_option("diagram")
+    assert str(lx.upper_bound(net)) in download("CSV").read_text(encoding="utf-8")
+    assert r"6.653 \times 10^{15}" in download("LaTeX").read_text(encoding="utf-8")
+
+
+def test_labels_keyboard_and_a_narrow_window(page):
+    unnamed = """() => [...document.querySelectorAll(".lx-root :is(input, select, [role=slider], button)")]
+        .filter((e) => e.offsetParent && !(e.getAttribute("aria-label") || e.labels?.[0]?.textContent.trim()
+            || (e.tagName === "BUTTON" && e.textContent.trim()))).map((e) => e.outerHTML)"""
+    for title in ("Regions", "Poset", "Architectures", "γ and B", "Bounds"):
+        page.tab(title)
+        page.until(lambda: page.page.evaluate(unnamed), [])
+    page.control("preset").locator("select").focus()
+    page.page.keyboard.press("Tab")
+    page.page.keyboard.press("ArrowRight")
+    page.until(page.text, "With 11 inputs")
+    page.page.set_viewport_size({"width": 500, "height": 800})
+    page.settle()
+    side, plot = page.find(".lx-side").bounding_box(), page.plot("ratio").bounding_box()
+    assert plot["y"] > side["y"] + side["height"] and 400 < plot["width"] <= 500
+
+
+def test_ten_visitors_keep_their_own_state(visit, url):
+    pages = []
+    for n0 in range(11, 21):
+        pages.append(visit(f"{url}?n0={n0}"))
+        pages[-1].until(pages[-1].text, f"With {n0} inputs", timeout=120)
+    for depth, page in enumerate(pages, 21):
+        page.slide("depth", depth)
+    for n0, page in enumerate(pages, 11):
+        page.until(page.text, f"With {n0} inputs and {n0 + 10} layers")
+
+
+def test_a_lost_kernel_and_an_abandoned_one(visit):
+    with server([*COMMAND, "--no-browser", "--port", "0", "--cull-after", "8"]) as (url, process):
+        page = visit(url + "?tab=gamma&n=9")
+        page.until(page.text, "γ(3,9)")
+        min(kernels(process), key=psutil.Process.create_time).kill()
+        page.find(".lx-lost").wait_for()
+        page.find(".lx-lost button").click()
+        page.page.wait_for_selector(".lx-lost", state="hidden")
+        page.settle()
+        page.until(page.text, "γ(3,9)")
+        page.problems.clear()  # the page was right to complain of its socket
+        page.page.wait_for_timeout(12_000)
+        page.slide("n", 6)
+        page.until(page.text, "γ(2,6)")  # an open page keeps its kernel
+        page.page.goto("about:blank")
+        page.until(lambda: len(kernels(process)), 1, timeout=60)  # the preheated one

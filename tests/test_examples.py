@@ -1,0 +1,62 @@
+"""The lessons, their answers, and the examples in the manual."""
+
+import re
+import shlex
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from onnx_models import model, node
+from reference import ROOT
+
+import linreg_explorer as lx
+from linreg_explorer.app.launcher import ThisPython
+from linreg_explorer.app.links import read_link
+from linreg_explorer.bounds.storage import from_json
+from linreg_explorer.cli import main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LESSONS = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
+PANELS_DREW = """
+import gc
+from linreg_explorer.app.panel import Panel
+panels = [each for each in gc.get_objects() if type(each) is Panel]
+assert panels and all(panel.wait() for panel in panels)
+"""
+
+
+def blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_and_its_answers_run(path, tmp_path):
+    notebook = nbformat.read(path, 4)
+    exercises = [cell.source for cell in notebook.cells if cell.source.startswith("**Exercise")]
+    answers = [answer for exercise in exercises for answer in blocks(exercise.partition("<details>")[2], "python")]
+    assert len(answers) == len(exercises) >= 2 and all("assert " in answer for answer in answers)
+    notebook.cells += map(nbformat.v4.new_code_cell, [*answers, PANELS_DREW])
+    client = NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}})
+    client.create_kernel_manager().kernel_spec_manager = ThisPython()
+    client.execute()
+
+
+def test_there_are_six_lessons():
+    assert [path.name[0] for path in LESSONS] == list("123456")
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_a_page_is_right(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, names = path.read_text(encoding="utf-8"), {}
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (path.parent / target).exists(), target
+    for block in blocks(text, "python"):
+        exec(block, names)
+    for block in blocks(text, "json"):
+        assert "architecture" not in block or lx.upper_bound(from_json(block)) > 1
+    for query in re.findall(r"`(\?v=1&[^`]+)`", text):
+        assert read_link(query)[1] == []
+    (tmp_path / "model.onnx").write_bytes(model([node("Relu", "x", "y")], {"x": ["N", 1, "height", "width"]}))
+    for line in re.findall(r"^linreg-explorer ((?:bound|reproduce).*)", "".join(blocks(text, "sh")), re.MULTILINE):
+        assert main(shlex.split(line, comments=True)) == 0
