@@ -1,4 +1,4 @@
-"""A kernel's memory after 1,000 random slider moves over all tabs and views, against its memory once all have opened."""
+"""A kernel's memory after 1,000 random slider moves over all tabs and views, against that at the start."""
 
 import random
 
@@ -48,6 +48,5 @@ if __name__ == "__main__":
             peak = max(peak, megabytes())
         dashboard.panel.cancel()
         dashboard.panel.wait()
-    print(
-        f"all tabs opened: {opened:.0f} MB; after 1,000 moves: {megabytes():.0f} MB; peak {peak:.0f} MB ({peak / opened:.1f}x)"
-    )
+    print(f"all tabs opened: {opened:.0f} MB; after 1,000 moves: {megabytes():.0f} MB")
+    print(f"peak {peak:.0f} MB, {peak / opened:.1f}x")

@@ -114,7 +114,7 @@ def test_csv_has_whole_integers_and_marks_the_conjecture():
     assert last['Xie et al. ("ours")'] == str(lx.upper_bound(lx.mlp(100, [200] * 90)))
     assert len(last["Hinz (conjecture)"]) > 4300
     for tab in ("gamma", "architectures"):
-        panel = opened(tab, method="hinz")
+        panel = opened(tab, method="hinz", **({"d": 3} if tab == "gamma" else {}))
         for figure in panel.view.figures:
             text = panel.download("csv", figure)[1].decode()
             assert "conjecture" in text or ",False,hinz" in text

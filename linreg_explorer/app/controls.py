@@ -199,6 +199,7 @@ class PickControl(Control):
 
     def build(self, spec: Any) -> w.Dropdown:
         self.names: tuple[str, ...] = ("",)
+        self.chosen = ""
         self._lock = threading.RLock()
         return self.watched(w.Dropdown(options=[(spec.placeholder, "")], description=spec.label))
 

@@ -73,16 +73,22 @@ class Panel(w.VBox):
         self.apply(self.settings.changed(**changes))
 
     def apply(self, settings: Settings, cause: str | None = None) -> None:
+        """Show ``settings``. ``cause`` names the control that the user moved."""
         previous, self.settings = self.settings, settings
-        for name, control in self.controls.items():
-            value = getattr(settings, name)
-            unmended = bool(control.message.value) and isinstance(control.spec, Text)
-            unmended = unmended and name != cause and value == getattr(previous, name)
-            control.show(value, settings, keep_input=unmended)
-            if not unmended:
-                control.say("")
+        unmended = {
+            name
+            for name, control in self.controls.items()
+            if control.message.value and isinstance(control.spec, Text)
+            if name != cause and getattr(settings, name) == getattr(previous, name)
+        }
+        for name in self.controls.keys() - unmended:
+            self.controls[name].say("")
         self._status.value = ""
         self._runner.submit(partial(self._compute, settings, cause))
+        if cause:
+            self._runner.wait(0.05)  # a quick view reaches the page ahead of the other controls' updates
+        for name, control in self.controls.items():
+            control.show(getattr(settings, name), settings, keep_input=name in unmended)
         self._on_change()
 
     def choose(self, controls: tuple[str, ...]) -> None:

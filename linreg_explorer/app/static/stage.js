@@ -24,17 +24,21 @@ function expandLabels(data) {
 // The style sheet decides the look, and the figure's JSON follows it.
 function styledFigure(json, look, darkColours) {
   const text = look.dark ? json.replace(/#[0-9a-f]{6}/g, (colour) => darkColours[colour] ?? colour) : json;
-  if (!look.lecture) return JSON.parse(text);
-  return JSON.parse(text, (key, value) => {
-    if (/font$/.test(key) && value.size) value.size *= LECTURE_TYPE;
-    if (key === "margin") for (const side in value) value[side] *= LECTURE_TYPE;
+  const scale = look.zoom * (look.lecture ? LECTURE_TYPE : 1);
+  if (scale === 1) return JSON.parse(text);
+  return JSON.parse(text, function (key, value) {
+    // Text in a cell or over a subplot has to fit there, so it grows with the window alone.
+    const fitted = key === "textfont" || "showarrow" in this;
+    if (/font$/.test(key) && value.size) value.size *= fitted ? look.zoom : scale;
+    if (key === "marker" && value?.size) value.size = value.size.map?.((size) => size * scale) ?? value.size * scale;
+    if (key === "margin") for (const side in value) value[side] *= scale;
     return value;
   });
 }
 
 function lookOf(el) {
-  const style = getComputedStyle(el), on = (name) => style.getPropertyValue(name).trim() === "1";
-  return { dark: on("--lx-dark"), lecture: on("--lx-lecture") };
+  const style = getComputedStyle(el), read = (name) => Number(style.getPropertyValue(name));
+  return { dark: read("--lx-dark") === 1, lecture: read("--lx-lecture") === 1, zoom: read("--lx-zoom") || 1 };
 }
 
 function div(parent, className) {
@@ -88,7 +92,7 @@ function render({ model, el }) {
   }
 
   async function drawPlot(name, json, width, height) {
-    const plot = plots.get(name), key = [width, height, look.dark, look.lecture, json].join();
+    const plot = plots.get(name), key = [width, height, ...Object.values(look), json].join();
     if (width < 20 || height < 20 || plot.key === key) return;
     const { data, layout } = styledFigure(json, look, model.get("dark"));
     // A zoom survives a resize, but not new numbers, which may lie elsewhere.

@@ -49,7 +49,7 @@ def _theorem_1(s: GammaSettings, method: Method) -> tuple[str, go.Figure]:
         a, b = theorem_1_terms(s.d, s.n, s.i, method)
         if a.value + b.value == value:
             marked = [(term.d, term.i) for term in (a, b) if 0 <= term.i < s.n]
-            title = f"Theorem 1: from n = {s.n - 1}"
+            title = f"Theorem 1: from n = {s.n - 1}" if method.proved else f"n = {s.n - 1} (conjecture)"
             words = " + ".join(f"γ({term.d},{term.n})[{term.i}]" for term in (a, b))
             sentence = f"{cell} = {compact(a.value)} + {compact(b.value)} = {words}"
             return sentence, matrix_heatmaps([Matrix(_gamma(s.n - 1, method), title, marked=marked)], "active units i")

@@ -77,7 +77,7 @@ def _sentence(steps: list[LayerProfile], method: Method, pair: list[Magnitude]) 
         if loss > -0.05:
             return f"{opening}, whose mean dimension stays at {after.mean_dimension:,.1f}."
     means = f"from {before.mean_dimension:,.1f} to {after.mean_dimension:,.1f}"
-    return f"{opening}: {what} the mean dimension of a region {means}."
+    return f"{opening}: {what} the mean dimension {means}."
 
 
 def _gain_figures(s: ArchitectureSettings, steps: list[LayerProfile]) -> Iterator[go.Figure]:

@@ -12,7 +12,7 @@ from ..common import typed_widths
 
 ALGORITHMS = {"printed": "As printed", "repaired": "Repaired em", "classifier": "Classifier"}
 _VIEWS = {"em": "EM steps", "result": "Accuracy", "depth": "Depth"}
-_COLOURS = {"theta": "θ, natural parameter", "eta": "η, expectation", "p": "p, probability"}
+_COLOURS = {"theta": "θ, parameter", "eta": "η, expectation", "p": "p, probability"}
 _DATA = DATASETS | {"upload": "Your table"}
 MAX_WIDTH, MAX_DEPTH = 64, 12
 

@@ -129,6 +129,6 @@ def views(s: PosetSettings, run: Playback, step: int) -> Iterator[View]:
         return View(_sentence(s, run, step), figures | {"objective": objective}, grid, (11, 9), summary, notes)
 
     others = [s.fitting(k) for k in range(1, s.seeds)]
-    if len(poset) * run.last_step > 200_000 and not all(is_cached(_objective, other) for other in others):
+    if not all(is_cached(_objective, other) for other in others):
         yield view({s.seed: run.objective})
     yield view({s.seed: run.objective} | {other.seed: _objective(other) for other in track(others)})
