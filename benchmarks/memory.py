@@ -46,6 +46,7 @@ if __name__ == "__main__":
         for _ in range(50):
             move(dashboard.panel, rng)
             peak = max(peak, megabytes())
+        print(tab, start, f"{megabytes():.0f} MB", flush=True)
         dashboard.panel.cancel()
         dashboard.panel.wait()
     print(f"all tabs opened: {opened:.0f} MB; after 1,000 moves: {megabytes():.0f} MB")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import sys
 import threading
 from collections.abc import Callable
@@ -13,7 +14,7 @@ import cachetools
 import cachetools.keys
 import numpy as np
 
-BUDGET = 96_000_000
+BUDGET = 64_000_000
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -51,6 +52,7 @@ def is_cached(function: Any, *arguments: Any) -> bool:
         return function.cache_key(*arguments) in _cache
 
 
-def clear() -> None:
-    with _lock:
-        _cache.clear()
+def return_free_memory() -> None:
+    """Hand freed memory back to the system. glibc keeps it otherwise, and it counts against a hub's limit."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -49,10 +49,11 @@ class Culling(AsyncMappingKernelManager):
 
 
 def _voila_config(port: int, cull_after: int) -> Config:
+    local_sockets = sys.platform == "linux" and len(tempfile.gettempdir()) < 30  # their paths must be short
     return Config(
         {
             "Voila": {"ip": HOST, "port": port, "open_browser": False, "log_level": "ERROR"},
-            "KernelManager": {"transport": "ipc" if sys.platform == "linux" else "tcp"},
+            "KernelManager": {"transport": "ipc" if local_sockets else "tcp"},
             "MappingKernelManager": {"cull_idle_timeout": cull_after, "cull_interval": cull_after // 4 + 1},
             "VoilaKernelManager": {"fill_delay": 4},  # let the page load before the next kernel starts
             "VoilaConfiguration": {

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from ..caching import return_free_memory
 from ..progress import Cancelled, watching
 
 #: Work that a newer request has overtaken may run this long, so that a dragged slider still repaints.
@@ -71,3 +72,5 @@ class Runner:
         finally:
             timer.cancel()
             timer.join()
+            if time.monotonic() - started > GRACE:
+                return_free_memory()

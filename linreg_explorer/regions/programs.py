@@ -88,7 +88,7 @@ class Programs:
             found = [point if rows[k] @ point > MARGIN else solver.deepest([*walls, k], 2 * n) for k in both]
             sides = [(k, each) for k, each in zip(both, found, strict=True) if each is not None]
             sides = sides or [(both[int(rows[both[0]] @ point <= 0)], point)]  # a cell too thin to tell
-            spend(30 + solver.rows.size / 60, len(sides) - 1)
+            spend(60 + solver.rows.size / 12, len(sides) - 1)
             stack += [([*taken, k], [*walls, k] if len(sides) == 2 else walls, each) for k, each in sides]
 
     def split(

@@ -17,6 +17,7 @@ _ENTRIES = 400_000  # numbers in one batch of maps, which bounds the memory
 # Entries in one matrix product. They stay in the processor's cache and on one thread: BLAS's threads are several times
 # slower once another process is busy.
 _BLOCK = 4_000
+_WIDE = 256  # past this, reading the weights again for each block would cost more
 _ALL = slice(None)
 Maps = dict[int, np.ndarray]
 
@@ -80,7 +81,7 @@ class Search:
 
     def __init__(self, network: Network, roots: Any, limit: float, visit: Visitor | None = None) -> None:
         self.network, self.roots, self.limit, self.visit = network, roots, limit, visit
-        self.work, self.pieces, self.done = 0.0, len(roots), 0.0
+        self.work, self.pieces = 0.0, len(roots)
         self.found: list[list[tuple[np.ndarray, ...]]] = [[] for _ in network.hidden]
         self.totals = [0] * network.depth
         self.known: list[dict[bytes, int]] = [{} for _ in network.hidden]
@@ -88,7 +89,7 @@ class Search:
     def spend(self, work: float, cuts: int) -> None:
         self.work += work
         self.pieces += cuts
-        checkpoint(max(self.done, min(self.work / self.limit, 1)))
+        checkpoint(min(self.work / self.limit, 1))  # the whole is unknown, so progress is towards the limit
         if self.work > self.limit:
             raise OutOfWork
 
@@ -109,15 +110,9 @@ class Search:
                     stack.pop()
                 else:
                     stack.append(self._layer(len(stack) + 1, *batch))
-                    self.done = self._share()
         except OutOfWork:
             return False
         return True
-
-    def _share(self) -> float:
-        """How much of the first layer's regions has been carried through, as far as they are known."""
-        started = self.found[1][-1][0].max(initial=0) if len(self.found) > 1 and self.found[1] else 0
-        return float(started / max(self.totals[0], 1))
 
     def _units(self, layer: int, blocks: Iterable[np.ndarray], regions: int, rows: int) -> np.ndarray:
         """The maps of a layer's units, from those of its input in ``blocks`` of regions."""
@@ -152,7 +147,7 @@ class Search:
                 if self.visit:
                     self.visit(layer, part, sources[layer + 1])
                 if not last:
-                    size = _BLOCK // entries + 1
+                    size = _BLOCK // entries + 1 if entries <= _WIDE else len(parent)
                     blocks = (columns(slice(at, at + size), _ALL) for at in range(0, len(parent), size))
                     yield part, self._units(layer + 1, blocks, len(parent), rows), sources, new_ids
 

@@ -30,6 +30,7 @@ function render({ model, el }) {
   }
 
   function listFigures() {
+    code.hidden = true; // its lines are those of an earlier view
     const names = graphs().sort((a, b) => a.dataset.order - b.dataset.order).map((graph) => graph.dataset.plot);
     if (names.join() === [...select.options].map((option) => option.value).join()) return;
     select.replaceChildren(...names.map((name) => new Option(name)));

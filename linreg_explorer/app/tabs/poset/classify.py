@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ....poset.classifier import PosetClassifier
 
 MAX_ROWS, MAX_FEATURES = 4000, 200
-_KEPT_VALUES = 6_000_000  # table entries, over the iterations of one fit
+_KEPT_VALUES = 5_000_000  # table entries, over the iterations of one fit
 _GRID = 70
 _grid = cached(tables.parse_grid)
 

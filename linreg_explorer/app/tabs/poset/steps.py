@@ -23,7 +23,7 @@ from .settings import PosetSettings
 
 _SYMBOLS = {"theta": "θ", "eta": "η", "p": "p"}
 OBJECTIVES = {"printed": ("ψ", "ψ should settle"), "repaired": ("F", "F falls"), "classifier": ("J", "J rises")}
-_KEPT_VALUES = 2_000_000  # of θ, over the iterations of one run
+_KEPT_VALUES = 1_200_000  # of θ, over the iterations of one run
 
 
 def problem(s: PosetSettings) -> tuple[list[int], list[float], list[float]]:
@@ -38,7 +38,7 @@ def problem(s: PosetSettings) -> tuple[list[int], list[float], list[float]]:
 def _repaired(s: PosetSettings) -> MeanMatch:
     sizes, x, y = problem(s)
     return match_means(
-        sizes, x, y, s.edge_mean, s.noise, s.seed, max_iter=min(1000, _KEPT_VALUES // len(Poset(tuple(sizes))))
+        sizes, x, y, s.edge_mean, s.noise, s.seed, max_iter=min(600, _KEPT_VALUES // len(Poset(tuple(sizes))))
     )
 
 
@@ -92,7 +92,7 @@ def _explanation(theta: c.Values, element: Element) -> str:
     numbers = f" = {_sum([theta[each] for each in below])}" if element.rank == 2 else ""
     energy = f"Eq. {4 + element.rank}: ε({name}) = {terms}{numbers} = <b>{rounded(c.energy(theta)[element])}</b>"
     edges = [p[each] for each in poset.above(element)[1:]]
-    parts = f"e<sup>ε − ψ</sup>, with ψ = {rounded(c.psi(theta))},"
+    parts = f"p({name}) = exp(ε − ψ) = exp({_sum([c.energy(theta)[element], -c.psi(theta)])})"
     if edges:
         parts = f"p({name}) + p at its {counted(len(edges), 'edge')} = "
         parts += _sum([p[element], *edges] if len(edges) <= 5 else [p[element], sum(edges)])

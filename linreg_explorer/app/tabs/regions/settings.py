@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ....bounds.chain import Chain
 from ....caching import cached
 from ....checks import whole
 from ....figures.plane import COLOURS
@@ -197,6 +198,8 @@ class RegionSettings(Settings):
             return network
         if construction := self.construction():
             return construction.network
+        stages = Chain(self.n0, self.hidden(), self.skips, self.residuals).stages()
+        whole(max((size for _, joins in stages for _, size in joins), default=1), "a joined tensor's size", high=2048)
         options: dict[str, Any] = {"seed": self.seed, "bias_scale": self.bias, "init": self.init}
         return random_network(self.n0, self.hidden(), self.skips, self.residuals, **options)
 
