@@ -1,6 +1,7 @@
 """Panels without a browser."""
 
 import json
+import math
 import threading
 
 import plotly.graph_objects as go
@@ -10,6 +11,8 @@ import linreg_explorer as lx
 from linreg_explorer.app.links import TITLES, find_tab
 from linreg_explorer.app.runner import Runner
 from linreg_explorer.app.settings import Choice, Slider, Toggle
+from linreg_explorer.app.tabs.regions.settings import PRESETS
+from linreg_explorer.figures import theme
 from linreg_explorer.progress import checkpoint
 
 #: For each tab, the settings from which every visible control is moved to each of its ends.
@@ -108,3 +111,19 @@ def test_the_last_request_wins():
     for number in range(5):
         runner.submit(lambda number=number: finished.append(number))
     assert runner.wait(30) and finished[-1] == 4
+
+
+@pytest.mark.parametrize(("counts", "shown"), [([3, 8], ["3", "4", "6", "8"]), ([7, 64], ["10", "20", "50"])])
+def test_a_short_log_axis_has_plain_numbers(counts, shown):
+    low, high = map(math.log10, counts)
+    ticks = theme.power_ticks([low, high])
+    marks = zip(ticks["tickvals"], ticks["ticktext"], strict=True)
+    assert [text for at, text in marks if low - 1e-9 <= at <= high + 1e-9] == shown
+
+
+def test_only_controls_that_act_are_shown():
+    specs = (settings := find_tab("regions").settings()).specs()
+    for changes in [{"n0": 1}, {"n0": 3}, *({"preset": preset} for preset in PRESETS)]:
+        changed = settings.changed(**changes)
+        assert specs["colour"].when(changed) == specs["zoom"].when(changed) == (changed.network().input_dim > 1)
+    assert find_tab("poset").settings().changed(view="depth").algorithm == "classifier"

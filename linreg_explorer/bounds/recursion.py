@@ -80,7 +80,7 @@ def method_notes(method: Method, layers: tuple[Layer, ...]) -> tuple[str, ...]:
         numbers = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
         sizes = " to ".join(f"{n:,}" for n in sorted({f(widths[k - 1] for k in wide) for f in (min, max)}))
         notes.append(
-            f"{method.name} covers widths to {MAX_WIDTH}, so xie is used for ReLU "
+            f"The method {method.name} covers widths to {MAX_WIDTH}, so xie is used for ReLU "
             f"layer{'s' * (len(wide) > 1)} {numbers} ({sizes} units)."
         )
     return tuple(notes)

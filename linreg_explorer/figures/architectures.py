@@ -59,7 +59,7 @@ def dimension_heatmap(profiles: Sequence[LayerProfile], method: Method, bare: Se
     mean_line(list(range(len(profiles))), profiles, "mean", {"color": theme.INK})
     return theme.figure(
         traces,
-        f"Dimension of the regions: {theme.text(method.label)}",
+        f"Dimension of regions: {theme.text(method.label)}",
         xaxis=theme.axis("after layer", **layer_ticks(["in", *short_names(layers)], 18)),
         yaxis=theme.whole_axis("dimension", top, showgrid=False) | ({"tickformat": "~s"} if top > 9999 else {}),
         legend=theme.LEGEND_ABOVE,

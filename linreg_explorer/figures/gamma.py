@@ -58,7 +58,7 @@ def matrix_heatmaps(matrices: Sequence[Matrix], rows: str) -> go.Figure:
     count, side = len(matrices), len(matrices[0].values)
     largest = max(2, *(int(abs(matrix.values).max()) for matrix in matrices))
     digits = len(str(largest)) + any(matrix.values.min() < 0 for matrix in matrices)
-    size = min(19 if count > 1 else 15, int(_PIXELS / side / (0.58 * digits + 0.2)))
+    size = min(19 if count > 1 else 15, int(_PIXELS / side / (0.64 * digits + 0.3)))
     edges, frame = [-0.5, side - 0.5], {"showgrid": False, "showline": True, "mirror": True, "linecolor": theme.GRID}
     frame |= {"ticks": "", "automargin": False}
     layout: dict[str, Any] = {
@@ -107,6 +107,8 @@ def tail_curves(columns: Mapping[Method, Sequence[int]], title: str, rows: str, 
         texts = [f"best found: {total:,}" for total in tails(found)]
         traces.append(theme.line(list(range(len(y))), y, "best found on real layers", {}) | style | theme.hover(texts))
     ticks = theme.power_ticks([y or 0 for trace in traces for y in trace["y"]]) if log else {}
+    if max(curve[0] for curve in sums.values()) <= 5:
+        ticks = {"dtick": 1, "rangemode": "tozero"}
     return theme.figure(
         traces,
         title,

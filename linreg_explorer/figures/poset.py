@@ -80,7 +80,7 @@ class Picture:
                 "width": [4 if r else 1 for r in roles],
             },
             "showscale": bar,
-            "colorbar": theme.colorbar(self.symbol, exponentformat="power"),
+            "colorbar": theme.colorbar("", exponentformat="power"),
         }
         x, y = zip(*place.values(), strict=True)
         names = [self.grouping.full.name(self.grouping.first(group)) for group in place]
@@ -133,19 +133,18 @@ def hasse_diagram(picture: Picture) -> go.Figure:
         both = {picture.roles.get(a), picture.roles.get(b)}
         return None if None in both else (both - {"chosen"}).pop()
 
-    room = 400 / len(sizes) / max(a * b for a, b in pairwise(sizes))
+    room = 330 / len(sizes) / max(a * b for a, b in pairwise(sizes))
     traces = _lines((place[a], place[b], role(a, b)) for a, b in small.covers())
-    traces.append(picture.markers(place, lambda group: max(7, min(17, room * (1 if group.rank == 2 else 2))), False))
+    traces.append(picture.markers(place, lambda group: max(7, min(17, room * (1 if group.rank == 2 else 2))), True))
     grouped_note = ", in groups" if small != picture.grouping.full else ""
     return theme.figure(
         traces,
-        f"The order: {len(picture.grouping.full):,} elements{grouped_note}",
+        f"{picture.symbol} on the order: {len(picture.grouping.full):,} elements{grouped_note}",
         xaxis=_layer_axis(picture) | {"range": [-0.5, len(sizes) - 0.5]},
         yaxis={"tickvals": [0, 1, 2], "ticktext": ["⊥", "nodes", "edges"], "range": [-0.2, 2.2], "fixedrange": True},
         legend={"x": 1, "xanchor": "right", "y": 0, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"},
         showlegend=True,
         font={"size": 14},
-        margin={"r": 4},
     )
 
 
@@ -159,10 +158,12 @@ def network_drawing(picture: Picture) -> go.Figure:
         place[group] = (x, y)
     traces = _lines((a, b, picture.roles.get(group)) for group, (a, b) in ends.items())
     node_size = max(9, min(24, 130 / max(small.sizes), 200 / len(small.sizes)))
-    traces.append(picture.markers(place, lambda group: node_size if group.rank == 1 else max(5, node_size / 2.4), True))
+    traces.append(
+        picture.markers(place, lambda group: node_size if group.rank == 1 else max(5, node_size / 2.4), False)
+    )
     return theme.figure(
         traces,
-        "The network",
+        f"{picture.symbol} on the network",
         xaxis=_layer_axis(picture),
         yaxis={"visible": False, "range": [-0.52, 0.52], "fixedrange": True},
         showlegend=False,

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from ..bounds.histograms import precedes
 from ..bounds.methods import Method
 from ..formatting import compact, pretty, scientific
 from ..regions.training import Training
@@ -34,7 +35,7 @@ def count_curves(
         _count_line(values, theme.text(m.label), {"width": 2, **theme.method_line(m)}) for m, values in upper.items()
     ]
     traces = [trace | {"mode": "lines" if len(lower) > 1 else "markers"} for trace in traces]
-    traces.append(_count_line(lower, "best has at least", {"width": 2, **theme.LOWER_LINES["montufar"]}))
+    traces.append(_count_line(lower, "Lower bound", {"width": 2, **theme.LOWER_LINES["montufar"]}))
     if len(others) > 1:
         low, high = np.min(others, axis=0).tolist(), np.max(others, axis=0).tolist()
         texts = [f"{len(others)} seeds: {a:,} to {b:,}" for a, b in zip(low, high, strict=True)]
@@ -60,7 +61,7 @@ def count_curves(
     return theme.figure(
         traces,
         "Regions in all space",
-        xaxis=theme.whole_axis("after layer", len(lower)),
+        xaxis=theme.whole_axis("after layer", len(lower), range=[0.7, len(lower) + 0.3]),
         yaxis=theme.axis("regions", **theme.power_ticks(logs)),
         shapes=[theme.cursor(layer) | {"layer": "below", "opacity": 0.3}] * (layer > 0),
         legend={"font": {"size": 13}, "y": 1, "tracegroupgap": 0},
@@ -91,9 +92,9 @@ def dimension_bars(true: Sequence[int], bound: Sequence[int], method: Method, la
     top = math.log10(max(bound)) * 1.25 + 0.4
     return theme.figure(
         traces,
-        f"By dimension, after layer {layer}",
+        f"By dimension, layer {layer}: network {'≼' if precedes(true, bound) else '⋠'} bound",
         xaxis=theme.whole_axis("dimension", len(bound)),
-        yaxis=theme.axis("regions", range=[-0.3, top], **theme.power_ticks([0, max(2 * top, 1)])),
+        yaxis=theme.axis("regions", range=[-0.3, top], **theme.power_ticks([0, 2 * top if top > 2 else max(top, 1)])),
         legend={"font": {"size": 13}, "x": 0.01, "y": 1.1, "bgcolor": "rgba(0,0,0,0)"} if len(bound) <= 3 else {},
         **_SMALL,
     )
@@ -124,7 +125,7 @@ def training_curves(run: Training, epoch: int) -> dict[str, go.Figure]:
             [theme.line(np.arange(len(values)), values, name, {"color": theme.BLUE})],
             title,
             xaxis=theme.axis("epoch"),
-            yaxis=theme.axis(name, rangemode="tozero"),
+            yaxis=theme.axis(name, rangemode="tozero", tickformat=",~g"),
             shapes=[theme.cursor(epoch)],
             **_SMALL,
         )

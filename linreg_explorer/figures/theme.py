@@ -86,11 +86,16 @@ def whole_axis(title: str, count: int, **more: Any) -> dict[str, Any]:
 
 
 def power_ticks(log10s: Any) -> dict[str, Any]:
-    """Ticks that read 10^k, for an axis or colour bar whose values are log10 already."""
+    """Ticks for an axis or colour bar whose values are log10 already: 10^k, or plain numbers over a short range."""
     values = np.asarray(log10s, dtype=float)
-    spread = np.ptp(values[np.isfinite(values)]) if np.isfinite(values).any() else 0
+    values = values[np.isfinite(values)]
+    spread = np.ptp(values) if values.size else 0
+    if values.size and abs(values).max() < 4 and (spread == 0 or 0.3 <= spread < 2):
+        steps = (1, 2, 5) if spread > 0.9 else (1, 2, 3, 4, 6, 8)
+        marks = [step * 10.0**power for power in range(-5, 5) for step in steps]
+        return {"tickvals": np.log10(marks).tolist(), "ticktext": [f"{mark:,g}" for mark in marks]}
     ticks = {"tickprefix": "10<sup>", "ticksuffix": "</sup>", "exponentformat": "none"}
-    return ticks | ({"dtick": 1} if 1 <= spread <= 6 else {})
+    return ticks | ({"dtick": 1} if 1 <= spread <= 6 or spread == 0 else {})
 
 
 def line(x: Any, y: Any, name: str, style: dict[str, Any], **more: Any) -> Trace:

@@ -143,5 +143,5 @@ def activation_histogram(weights: Any, biases: Any, box: Box = None) -> list[int
     matrix = finite_array(weights, 2, "the weights of layer 1")
     count = count_regions([matrix, np.ones((1, len(matrix)))], [biases, [0]], box)
     if not count.complete:
-        raise LimitError(f"the layer has {count:,} regions, past the work limit of {WORK_LIMIT:,}")
+        raise LimitError(f"the layer has {count:,} regions, too many for the work limit ({WORK_LIMIT:,} units)")
     return count.layers[0].activation_histogram

@@ -192,7 +192,10 @@ def partition(
     search = Search(network, polytopes.cube(len(axes)), work, visit)
     count = finished(search, origin + bounds.mean(axis=1) @ axes, np.diff(bounds) / 2 * axes)
     if not count.complete:
-        raise LimitError(f"there are {count:,} regions, past the work limit of {work:,.0f}")
+        raise LimitError(
+            f"there are {count:,} regions, and drawing them goes past the work limit ({work:,.0f} units); "
+            "choose a smaller network or box"
+        )
     layers = tuple(
         _ordered(np.concatenate([v for v, _ in parts]), np.concatenate([s for _, s in parts]), bounds)
         for parts in shapes

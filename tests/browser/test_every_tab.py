@@ -74,10 +74,10 @@ def test_downloads(page, visit, tmp_path):
     page.settle()
     net = lx.mlp(8, [8] * 7, [(1, 3)], [(5, 6)])
     assert lx.load_architecture(download("JSON")) == net
-    assert "Dimension of the regions" in download("SVG").read_text(encoding="utf-8")
+    assert "Dimension of regions" in download("SVG").read_text(encoding="utf-8")
     assert Image.open(io.BytesIO(download("PNG").read_bytes())).width >= 1900
     alone = visit(download("HTML").as_uri())
-    alone.page.get_by_text("Dimension of the regions").wait_for()
+    alone.page.get_by_text("Dimension of regions").wait_for()
     page.page.bring_to_front()
     page.find(".lx-actions select").select_option("diagram")
     assert str(lx.upper_bound(net)) in download("CSV").read_text(encoding="utf-8")

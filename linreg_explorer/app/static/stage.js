@@ -31,6 +31,7 @@ function styledFigure(json, look, darkColours) {
     const fitted = key === "textfont" || "showarrow" in this;
     if (/font$/.test(key) && value.size) value.size *= fitted ? look.zoom : scale;
     if (key === "marker" && value?.size) value.size = value.size.map?.((size) => size * scale) ?? value.size * scale;
+    if (key === "line" && value?.width > 1) value.width *= scale;
     if (key === "margin") for (const side in value) value[side] *= scale;
     return value;
   });

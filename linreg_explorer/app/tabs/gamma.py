@@ -12,7 +12,7 @@ from ...bounds.arrangements import EVERY_ORIENTATION_UP_TO, best_found
 from ...bounds.histograms import clip, precedes, tails
 from ...bounds.matrices import bound_matrix, gamma_matrix, tail_matrix, theorem_1_terms
 from ...bounds.methods import Method, resolve
-from ...caching import cached
+from ...caching import cached, is_cached
 from ...exports import records
 from ...figures import theme
 from ...figures.gamma import Matrix, matrix_heatmaps, tail_curves
@@ -21,7 +21,8 @@ from ..settings import Choice, Settings, Slider, setting
 from ..view import Point, Tab, View
 from .common import BASELINE, METHOD, NEW_METHODS, XIE, call, caveats, named, standing
 
-_gamma, _bound = cached(gamma_matrix), cached(bound_matrix)
+_gamma, _bound, _best = cached(gamma_matrix), cached(bound_matrix), cached(best_found)
+_QUICK_SEARCH = 7  # units; with more, the matrices do not wait for the search among real layers
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def _theorem_1(s: GammaSettings, method: Method) -> tuple[str, go.Figure]:
 
 
 def _found(s: GammaSettings) -> list[int]:
-    found = best_found(s.d, s.n) if s.n <= EVERY_ORIENTATION_UP_TO else []
+    found = _best(s.d, s.n) if s.n <= EVERY_ORIENTATION_UP_TO else []
     return clip(found, s.d) if s.matrix == "B" else found
 
 
@@ -77,7 +78,6 @@ def views(s: GammaSettings) -> Iterator[View]:
     figures = {"matrices": matrix_heatmaps([*matrices, gap], f"{rows} i")}
     origin, figures["parents"] = _theorem_1(s, explained)
     a, b = ours[:, s.d].tolist(), theirs[:, s.d].tolist()
-    figures["tails"] = tail_curves({method: a, baseline: b}, f"Tails of column d = {s.d}", rows, _found(s))
     if s.matrix == "B" and s.i >= s.d:
         fate = "gathers the rows of γ from there on" if s.i == s.d else "as clipping moved it to the diagonal"
         origin += f"; B has {compact(build(s.n, explained)[s.i, s.d])}, {'which ' * (s.i == s.d)}{fate}"
@@ -88,13 +88,15 @@ def views(s: GammaSettings) -> Iterator[View]:
         (False, False): "neither precedes the other: their tails cross",
     }[precedes(a, b), precedes(b, a)]
     sentence = pretty(f"{named(explained)}: {origin}. In column {s.d}, {order}.")
-    yield View(
-        sentence,
-        figures,
-        ("matrices matrices matrices", "parents tails tails"),
-        (6, 5),
-        notes=caveats(method, baseline),
-    )
+
+    def view(found: list[int]) -> View:
+        curves = tail_curves({method: a, baseline: b}, f"Tails of column d = {s.d}", rows, found)
+        grid = ("matrices matrices matrices", "parents tails tails")
+        return View(sentence, figures | {"tails": curves}, grid, (6, 5), notes=caveats(method, baseline))
+
+    if _QUICK_SEARCH < s.n <= EVERY_ORIENTATION_UP_TO and not is_cached(_best, s.d, s.n):
+        yield view([])
+    yield view(_found(s))
 
 
 def on_event(s: GammaSettings, figure: str, point: Point) -> dict[str, Any]:

@@ -65,7 +65,7 @@ class ArchitectureSettings(Settings):
     upload: File | None = setting(None, Upload("Your file", ".onnx,.json,.pt,.pth,.pkl", _TOO_LARGE))
     size: str = setting(
         "",
-        Text("Input size", parse_sizes, "as usual; or 128", help="224, 224x160 or height=224,width=160", when=_whole),
+        Text("Input size", parse_sizes, "usual, or type 128", help="224, 224x160 or height=224,width=160", when=_whole),
     )
     connections: bool = setting(True, Toggle("With its connections", when=_whole))
     n0: int = setting(8, _slider("Inputs n₀", 64))

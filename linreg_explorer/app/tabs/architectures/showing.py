@@ -61,6 +61,10 @@ def _notes(s: ArchitectureSettings, net: Architecture, bounds: dict[str, list[Ma
     return tuple(dict.fromkeys(notes))
 
 
+def _mean(step: LayerProfile) -> str:
+    return f"{step.mean_dimension:,.{1 if step.mean_dimension < 1000 else 0}f}"
+
+
 def _sentence(steps: list[LayerProfile], method: Method, pair: list[Magnitude]) -> str:
     changes = [(b.mean_dimension - a.mean_dimension, a, b) for a, b in pairwise(steps)]
     joins = [change for change in changes if isinstance(change[2].layer, Skip | Residual)]
@@ -75,9 +79,9 @@ def _sentence(steps: list[LayerProfile], method: Method, pair: list[Magnitude]) 
         opening = f"With no connection, {named(method)} allows <b>{pair[0]}</b> regions"
         what = "the narrowest step cuts"
         if loss > -0.05:
-            return f"{opening}, whose mean dimension stays at {after.mean_dimension:,.1f}."
-    means = f"from {before.mean_dimension:,.1f} to {after.mean_dimension:,.1f}"
-    return f"{opening}: {what} the mean dimension {means}."
+            return f"{opening}, whose mean dimension stays at {_mean(after)}."
+    unused = ", but no later layer gains from it" if joins and pair[0].over(pair[1]) == "exactly 1" else ""
+    return f"{opening}: {what} the mean dimension from {_mean(before)} to {_mean(after)}{unused}."
 
 
 def _gain_figures(s: ArchitectureSettings, steps: list[LayerProfile]) -> Iterator[go.Figure]:

@@ -169,9 +169,9 @@ def depth_view(s: PosetSettings) -> View:
     table = signals(s)
     kept = {name: rounded(value, 2) for name, value in (table.iloc[-1] / table.iloc[0]).items()}
     sentence = (
-        f"The paper says that EM has no vanishing signal. From 1 to {MAX_DEPTH} layers, EM from random tables keeps "
-        f"<b>{kept['random']}</b> of it and a sigmoid network {kept['sigmoid']}; "
-        f"our near-identity start keeps <b>{kept['identity']}</b>."
+        f"The paper says that EM has no vanishing signal. From 1 to {MAX_DEPTH} layers it changes by a factor of "
+        f"<b>{kept['random']}</b> from random tables, {kept['sigmoid']} in a sigmoid network, and "
+        f"<b>{kept['identity']}</b> from our near-identity start."
     )
     method = (
         "EM: the labels' relative effect on the first E-step's input counts. "

@@ -89,7 +89,7 @@ class PosetSettings(Settings):
         more: dict[str, Any] = {}
         if changes.get("upload"):
             more |= {"data": "upload", "label": ""}
-        if changes.get("view") == "result" or more or "data" in changes:
+        if changes.get("view") in ("result", "depth") or more or "data" in changes:
             more |= {"algorithm": "classifier", "step": Scrubber.high}
         algorithm = (more | changes).get("algorithm", self.algorithm)
         if algorithm != self.algorithm:

@@ -105,6 +105,12 @@ def _pictured(s: RegionSettings) -> bool:
     return s.view == "regions"
 
 
+def _coloured(s: RegionSettings) -> bool:
+    """Whether the picture is a plane; one input gives a graph."""
+    flat = s.preset in ("line", "imperfect", "unmended", "mended") if s.preset else s.n0 == 1
+    return _trains(s) or (_pictured(s) and not flat)
+
+
 def _size(name: str, high: int) -> Slider:
     def shown(s: RegionSettings) -> bool:
         return _seeded(s) or (s.preset in PRESETS and name in PRESETS[s.preset].opening)
@@ -127,9 +133,7 @@ def _layers(s: RegionSettings) -> int:
 @dataclass(frozen=True)
 class RegionSettings(Settings):
     view: str = setting("regions", Choice("View", _VIEWS, buttons=True, top=True))
-    colour: str = setting(
-        "region", Choice("Colour", COLOURS, buttons=True, top=True, when=lambda s: s.view != "efficiency")
-    )
+    colour: str = setting("region", Choice("Colour", COLOURS, buttons=True, top=True, when=_coloured))
     epoch: int = setting(0, Scrubber("Epoch", when=_trains))
     task: str = setting("moons", Choice("Data", TASKS, when=_trains))
     preset: str = setting("", Choice("Network", _NETWORKS, when=lambda s: not _trains(s)))
@@ -147,14 +151,7 @@ class RegionSettings(Settings):
     init: str = setting("he", Choice("Weights", {name: name.title() for name in INITS}, when=_random))
     method: str = setting("xie", replace(METHOD, when=_pictured, shortcuts=()))
     zoom: str = setting(
-        "",
-        Text(
-            "Zoom",
-            parse_window,
-            "drag on the plane",
-            help="left, right, bottom, top",
-            when=lambda s: s.view != "efficiency",
-        ),
+        "", Text("Zoom", parse_window, "drag on the plane", help="left, right, bottom, top", when=_coloured)
     )
     upload: File | None = setting(
         None, Upload("Your file", ".npz,.onnx", "Use lx.load_network in Python.", when=lambda s: not _trains(s))

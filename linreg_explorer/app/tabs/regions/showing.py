@@ -91,7 +91,11 @@ def _sentence(s: RegionSettings, result: Partition, count: Count | None, upper: 
     method = resolve(s.method)
     ours, serra = (pretty(compact(upper[each][s.layer - 1])) for each in (method, resolve("serra")))
     text += f"; {named(method)} allows {ours}{f', and Serra et al. {serra}' if ours != serra and not s.preset else ''}."
-    return f"{text} {PRESETS[s.preset].claim}." if s.preset in PRESETS else text
+    if s.preset not in PRESETS:
+        return text
+    if s.preset == "line" and s.width <= 12 and count is not None:
+        return f"{text} {PRESETS[s.preset].claim} = {tuple(count.layers[0].activation_histogram)}."
+    return f"{text} {PRESETS[s.preset].claim}."
 
 
 def _regions(s: RegionSettings) -> Iterator[View]:
@@ -190,25 +194,17 @@ def views(s: RegionSettings) -> Iterator[View | Offer]:
 def on_event(s: RegionSettings, figure: str, point: Point) -> dict[str, Any]:
     if "window" in point:
         return {"zoom": ", ".join(f"{value:.10g}" for value in point["window"])}
-    return (
-        {"layer": round(point["x"])}
-        if figure == "counts"
-        else {"epoch": point["x"]}
-        if figure in ("count", "loss")
-        else {}
-    )
+    if figure == "counts":
+        return {"layer": round(point["x"])}
+    return {"epoch": point["x"]} if figure in ("count", "loss") else {}
 
 
 FORMULA = f"""
 <p>A <b>region</b> is a full-dimensional set of inputs with one activation pattern; a unit that is zero all over it is
-inactive. Its <b>dimension</b> is the rank of the layer's output there.
-Neighbours on which the network has the same affine
-map make one <b>linear region</b>. Counts are exact to a relative tolerance of 10⁻¹¹.</p>
-<p>The true histogram always precedes the bound's (≼). The bounds let every unit cut every region;
-<b>partition efficiency</b> is the share that a unit really cuts. The lower bound is for the best weights,
-so a random
-network may lie below it.
-Source: {XIE}, Definitions 1 and 7, Section 5,
-A.1.5, A.2.4 and Proposition 9.
-The counting is this project's.</p>
+inactive. Its <b>dimension</b> is the rank of the layer's output there. Neighbours on which the network has the
+same affine map make one <b>linear region</b>. Counts are exact to a relative tolerance of 10⁻¹¹.</p>
+<p>The true histogram always precedes the bound's (≼): it has no more regions of any dimension or higher, though a
+single bar may be taller. The bounds let every unit cut every region; <b>partition efficiency</b> is the share that a
+unit really cuts. The lower bound is for the best weights, so a random network may lie below it.</p>
+<p>Source: {XIE}, Definitions 1 and 7, Section 5, A.1.5, A.2.4 and Proposition 9. The counting is this project's.</p>
 """
