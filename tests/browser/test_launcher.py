@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -40,3 +41,17 @@ def test_from_a_wheel_on_a_taken_port_beside_a_foreign_kernel(visit, tmp_path):
             assert listening.ip == "127.0.0.1" and listening.port != port
             assert opened.read_text() == url
             page.page.goto("about:blank")
+
+
+def test_the_voila_view_of_a_jupyter_server_as_on_binder(visit, tmp_path):
+    shutil.copytree(ROOT / "linreg_explorer/app/template", tmp_path / "voila/templates/linreg")
+    shutil.copy(ROOT / "binder/jupyter_server_config.json", tmp_path)
+    environment = {"JUPYTER_PATH": str(tmp_path), "JUPYTER_CONFIG_DIR": str(tmp_path)}
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "jupyter_server", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    with server(command, cwd=ROOT, env=os.environ | environment) as (url, _):
+        page = visit(url.replace("/?", "/voila/render/notebooks/dashboard.ipynb?") + "&tab=gamma&n=9")
+        page.until(page.text, "γ(3,9)[6] = 49", timeout=120)
+        page.settle()
+        page.page.goto("about:blank")
