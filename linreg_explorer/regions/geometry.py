@@ -76,7 +76,12 @@ def _ordered(vertices: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> Pol
     offsets = vertices - unordered.centres[unordered.owners]
     angles = offsets[:, 0] if vertices.shape[1] == 1 else np.arctan2(offsets[:, 1], offsets[:, 0])
     scaled = bounds.mean(axis=1) + vertices * np.diff(bounds)[:, 0] / 2
-    return Polygons(scaled[np.lexsort((angles, unordered.owners))], sizes)
+    order = np.empty(len(vertices), dtype=int)
+    for size in np.flatnonzero(np.bincount(sizes)):  # many short sorts are faster than one long one
+        starts = unordered.starts[sizes == size, None]
+        rows = starts + np.arange(size)
+        order[rows] = starts + angles[rows].argsort(axis=1, kind="stable")
+    return Polygons(scaled.take(order, 0), sizes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +192,7 @@ def partition(
     def visit(layer: int, pieces: polytopes.Polytopes, output: np.ndarray) -> None:
         shapes[layer].append((pieces.vertices[:, :-2].copy(), pieces.sizes))
         if layer == network.depth:
-            outputs.append(maps.linear(output, network.weights[-1], network.biases[-1]))
+            outputs.append(output)
 
     search = Search(network, polytopes.cube(len(axes)), work, visit)
     count = finished(search, origin + bounds.mean(axis=1) @ axes, np.diff(bounds) / 2 * axes)

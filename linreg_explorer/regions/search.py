@@ -72,7 +72,7 @@ class OutOfWork(Exception):
     pass
 
 
-#: Is told of each batch of pieces: the hidden layer, the pieces, and that layer's output maps on them.
+#: Is told of each batch of pieces: the hidden layer, the pieces, and the next layer's maps on them, before its ReLU.
 Visitor = Callable[[int, Any, np.ndarray], None]
 
 
@@ -97,11 +97,11 @@ class Search:
         """Whether the search over the points ``origin + t·axes`` finished within the limit."""
         count = len(self.roots)
         first = maps.start(origin, axes, count)
+        units = self._units(1, [first], count, len(first))
         if self.visit:
-            self.visit(0, self.roots, first)
+            self.visit(0, self.roots, units)
         if not self.network.depth:
             return True
-        units = self._units(1, [first], count, len(first))
         stack = [self._layer(1, self.roots, units, {1: first}, np.zeros(count, dtype=int))]
         try:
             while stack:  # not recursion, as networks may be deep
@@ -130,7 +130,7 @@ class Search:
         network = self.network
         needed = {start for joins in network.joins[layer - 1 :] for start, _ in joins if start <= layer}
         # With no joins the layer's output is never held whole: its ranks and the next layer take parts of it.
-        plain = not needed and not self.visit and not any(start == layer + 1 for js in network.joins for start, _ in js)
+        plain = not needed and not any(start == layer + 1 for js in network.joins for start, _ in js)
         rows, last = len(units), layer == network.depth
         step = _ENTRIES // (rows * (1 if plain and last else max(network.weights[layer].shape))) + 1
         for pieces, parents, patterns in cells.split(units, self.spend):
@@ -143,13 +143,16 @@ class Search:
                     sources[layer + 1] = network.joined(layer, columns(_ALL, _ALL), sources, maps.linear)
                     columns = partial(_part, sources[layer + 1])
                 new_ids = self._record(layer, ids[parent], active, maps.ranks(columns, rows - 3, entries))
+                if last and not self.visit:
+                    continue
                 part = pieces if len(parent) == len(pieces) else pieces.take(low + np.arange(len(parent)))
+                size = _BLOCK // entries + 1 if entries <= _WIDE else _ENTRIES // (rows * entries) + 1
+                blocks = (columns(slice(at, at + size), _ALL) for at in range(0, len(parent), size))
+                following = self._units(layer + 1, blocks, len(parent), rows)
                 if self.visit:
-                    self.visit(layer, part, sources[layer + 1])
+                    self.visit(layer, part, following)
                 if not last:
-                    size = _BLOCK // entries + 1 if entries <= _WIDE else len(parent)
-                    blocks = (columns(slice(at, at + size), _ALL) for at in range(0, len(parent), size))
-                    yield part, self._units(layer + 1, blocks, len(parent), rows), sources, new_ids
+                    yield part, following, sources, new_ids
 
     def _record(self, layer: int, parents: np.ndarray, active: np.ndarray, ranks: np.ndarray) -> np.ndarray:
         bits, before = np.packbits(active, axis=1), self.totals[layer - 1]
