@@ -7,7 +7,7 @@ Rounding errors grow with those sizes, and so does the tolerance; rescaling a un
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -21,14 +21,22 @@ def start(origin: np.ndarray, axes: np.ndarray, regions: int) -> np.ndarray:
     return np.repeat(rows[:, None], regions, axis=1)
 
 
-def linear(maps: np.ndarray, matrix: np.ndarray, bias: np.ndarray | None = None, out: Any = None) -> np.ndarray:
-    result = np.empty((*maps.shape[:2], len(matrix))) if out is None else out
-    np.matmul(maps[:-2], matrix.T, out=result[:-2])
-    np.matmul(maps[-2:], np.square(matrix.T), out=result[-2:])
-    if bias is not None:
-        result[-3] += bias
-        result[-1] += bias**2
+def affine(blocks: Iterable[np.ndarray], shape: tuple[int, ...], matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """``matrix @ tensor + bias``, for maps of ``shape`` (rows, regions) that come in ``blocks`` of regions."""
+    result, low = np.empty((*shape, len(matrix))), 0
+    weights = np.ascontiguousarray(matrix.T)
+    squares = np.square(weights)
+    for block in blocks:
+        out = result[:, low : (low := low + block.shape[1])]
+        np.matmul(block[:-2], weights, out=out[:-2])
+        np.matmul(block[-2:], squares, out=out[-2:])
+    result[-3] += bias
+    result[-1] += bias**2
     return result
+
+
+def linear(maps: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    return affine([maps], maps.shape[:2], matrix, np.zeros(len(matrix)))
 
 
 def slack(maps: np.ndarray) -> np.ndarray:

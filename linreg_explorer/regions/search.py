@@ -117,10 +117,8 @@ class Search:
     def _units(self, layer: int, blocks: Iterable[np.ndarray], regions: int, rows: int) -> np.ndarray:
         """The maps of a layer's units, from those of its input in ``blocks`` of regions."""
         matrix, bias = self.network.weights[layer - 1], self.network.biases[layer - 1]
-        units, low = np.empty((rows, regions, len(bias))), 0
         with np.errstate(over="ignore", invalid="ignore"):
-            for block in blocks:
-                maps.linear(block, matrix, bias, out=units[:, low : (low := low + block.shape[1])])
+            units = maps.affine(blocks, (rows, regions), matrix, bias)
         if not units[-2:].max() < np.inf:
             raise ValueError(f"the values in layer {layer} are too large for floating point")
         return units
