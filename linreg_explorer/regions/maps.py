@@ -46,11 +46,16 @@ def slack(maps: np.ndarray) -> np.ndarray:
     return result
 
 
-def ranks(columns: Callable[[Any, slice], np.ndarray], d: int, entries: int) -> np.ndarray:
-    """The rank of each region's d slopes. ``columns(regions, entries)`` gives that part of the maps."""
-    first = min(entries, 5 * d)  # these usually show a full rank already
-    found = _eliminate(columns(slice(None), slice(first)))
-    if first < entries and len(unsure := np.flatnonzero(found < d)):
+def ranks(columns: Callable[[Any, Any], np.ndarray], d: int, active: np.ndarray) -> np.ndarray:
+    """The rank of each region's d slopes. ``columns(regions, entries)`` gives that part of the maps.
+
+    The first entries are units with the patterns ``active``. The busiest few usually show a full rank already.
+    """
+    if active.shape[1] <= d + 1:
+        return _eliminate(columns(slice(None), slice(None)))
+    busiest = np.argsort(-active[::16].sum(axis=0))[: d + 1]
+    found = _eliminate(columns(slice(None), busiest))
+    if len(unsure := np.flatnonzero(found < d)):
         found[unsure] = _eliminate(columns(unsure, slice(None)))
     return found
 

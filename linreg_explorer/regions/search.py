@@ -57,11 +57,11 @@ class LayerRegions:
         return float(np.bitwise_count(mixed).sum() / (len(starts) * self.units))
 
 
-def _part(output: np.ndarray, regions: Any, entries: slice) -> np.ndarray:
+def _part(output: np.ndarray, regions: Any, entries: Any) -> np.ndarray:
     return output[:, regions, entries]
 
 
-def _rectified(units: np.ndarray, parent: np.ndarray, active: np.ndarray, regions: Any, entries: slice) -> np.ndarray:
+def _rectified(units: np.ndarray, parent: np.ndarray, active: np.ndarray, regions: Any, entries: Any) -> np.ndarray:
     """Those entries of a layer's output on those of its pieces."""
     output = units[:, :, entries].take(parent[regions], 1)
     output *= active[regions, entries].astype(float)
@@ -140,7 +140,7 @@ class Search:
                 if not plain:
                     sources[layer + 1] = network.joined(layer, columns(_ALL, _ALL), sources, maps.linear)
                     columns = partial(_part, sources[layer + 1])
-                new_ids = self._record(layer, ids[parent], active, maps.ranks(columns, rows - 3, entries))
+                new_ids = self._record(layer, ids[parent], active, maps.ranks(columns, rows - 3, active))
                 if last and not self.visit:
                     continue
                 part = pieces if len(parent) == len(pieces) else pieces.take(low + np.arange(len(parent)))
