@@ -75,3 +75,10 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
     if too_long or len(content) > limit:
         raise LimitError(f"{Path(path).name} is larger than the limit of {limit / 1e6:,.0f} MB")
     return content
+
+
+def write_bytes(path: str | Path, content: bytes) -> None:
+    try:
+        Path(path).write_bytes(content)
+    except OSError as error:
+        raise ValueError(f"cannot write {path}: {error.strerror}") from None

@@ -7,7 +7,7 @@ from dataclasses import MISSING, asdict, fields
 from pathlib import Path
 from typing import Any
 
-from ..checks import LimitError, listed, one_of, shown, whole
+from ..checks import LimitError, listed, one_of, shown, whole, write_bytes
 from .architecture import Architecture, as_architecture
 from .chain import Chain
 from .layers import LAYER_TYPES, MAX_NESTING, Layer
@@ -115,8 +115,4 @@ def save_architecture(net: Architecture, path: str | Path) -> None:
     """Write ``net`` as JSON."""
     if Path(path).suffix.lower() == ".onnx":
         raise ValueError(f"an architecture is saved as JSON; name the file .json, not {Path(path).name}")
-    text = to_json(net)
-    try:
-        Path(path).write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise ValueError(f"cannot write {path}: {error.strerror}") from None
+    write_bytes(path, to_json(net).encode())

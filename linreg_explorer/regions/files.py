@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..bounds.importing import refuse_pickles
-from ..checks import LimitError, read_bytes, shown, whole
+from ..checks import LimitError, read_bytes, shown, whole, write_bytes
 from .network import MAX_WEIGHTS, Network, make_network
 
 FORMAT = "linreg-explorer/network"
@@ -39,11 +39,7 @@ def to_npz(network: Network) -> bytes:
 
 def save_network(network: Network, path: str | Path) -> None:
     """Write ``network`` as .npz."""
-    content = to_npz(make_network(network))
-    try:
-        Path(path).write_bytes(content)
-    except OSError as error:
-        raise ValueError(f"cannot write {path}: {error.strerror}") from None
+    write_bytes(path, to_npz(make_network(network)))
 
 
 def _arrays(content: bytes) -> dict[str, np.ndarray]:

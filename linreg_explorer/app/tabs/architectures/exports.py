@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from ....bounds.architecture import layer_label
@@ -10,12 +9,12 @@ from ....bounds.importing import parse_sizes
 from ....bounds.methods import resolve
 from ....bounds.storage import to_json
 from ....bounds.text import format_widths
-from ....bounds.upper import bound, dimension_profile
+from ....bounds.upper import bound
 from ....exports import records
 from ....progress import track
 from ..common import EXPORT_WORK, call, standing
 from .settings import ROWS, ArchitectureSettings
-from .showing import MAX_GAIN_DEPTH, gains
+from .showing import gains, probed_chain, profile
 
 
 def code(s: ArchitectureSettings) -> str:
@@ -31,9 +30,9 @@ def code(s: ArchitectureSettings) -> str:
 
 
 def table(s: ArchitectureSettings, figure: str) -> Any:
-    net, chain = s.network(), s.chain()
-    if figure == "gain" and chain and len(chain.hidden) <= MAX_GAIN_DEPTH:
-        return gains(replace(chain, skips=(), residuals=()), s.probe, s.method, s.maxout).assign(method=s.method)
+    if figure == "gain" and (chain := probed_chain(s)):
+        return gains(s, chain).assign(method=s.method)
+    net = s.network()
     if figure != "diagram":
         return records(
             [
@@ -43,7 +42,7 @@ def table(s: ArchitectureSettings, figure: str) -> Any:
                 }
                 | {"log10 regions": step.log10, "mean dimension": round(step.mean_dimension, 2)}
                 | standing(resolve(s.method))
-                for step in dimension_profile(net, s.method, s.maxout)
+                for step in profile(net, resolve(s.method), s.maxout)
             ]
         )
     rows = []

@@ -31,12 +31,22 @@ from .settings import ROWS, ArchitectureSettings
 
 MAX_GAIN_DEPTH = 40
 _GRID = ("diagram " * 5, "dimensions " * 3 + "gain " * 2)
-_bound, _profile, _compare, _sources = cached(bound), cached(dimension_profile), cached(compare), cached(gain_sources)
+_bound, profile, _compare, _sources = cached(bound), cached(dimension_profile), cached(compare), cached(gain_sources)
 
 
 @cached
-def gains(chain: Chain, kind: str, method: str, maxout: str) -> Any:
+def _gains(chain: Chain, kind: str, method: str, maxout: str) -> Any:
     return sweep_connection(chain.build(), kind, method, maxout)
+
+
+def probed_chain(s: ArchitectureSettings) -> Chain | None:
+    """The network without its connections, if it gets a gain map."""
+    chain = s.chain()
+    return replace(chain, skips=(), residuals=()) if chain and len(chain.hidden) <= MAX_GAIN_DEPTH else None
+
+
+def gains(s: ArchitectureSettings, chain: Chain) -> Any:
+    return _gains(chain, s.probe, s.method, s.maxout)
 
 
 def _summary(s: ArchitectureSettings, bounds: dict[str, list[Magnitude]], connected: bool) -> str:
@@ -85,14 +95,13 @@ def _sentence(steps: list[LayerProfile], method: Method, pair: list[Magnitude]) 
 
 
 def _gain_figures(s: ArchitectureSettings, steps: list[LayerProfile]) -> Iterator[go.Figure]:
-    chain = s.chain()
-    if chain is None or len(chain.hidden) > MAX_GAIN_DEPTH:
+    chain = probed_chain(s)
+    if chain is None:
         yield growth_bars(steps, resolve(s.method).proved)
         return
     if len(chain.hidden) ** 3 * (min(chain.input_dim, max(chain.hidden)) + 200) > 1e6:
         yield theme.placeholder(gain_title(s.probe), "Computing…")
-    table = gains(replace(chain, skips=(), residuals=()), s.probe, s.method, s.maxout)
-    yield gain_heatmap(table, s.probe, s.skips if s.probe == "skip" else s.residuals)
+    yield gain_heatmap(gains(s, chain), s.probe, s.skips if s.probe == "skip" else s.residuals)
 
 
 def views(s: ArchitectureSettings) -> Iterator[View]:
@@ -103,12 +112,12 @@ def views(s: ArchitectureSettings) -> Iterator[View]:
     next(stages)
     bounds = {n: [_bound(each, n, s.maxout) for each in track((net, bare))] for n in track((s.method, s.baseline))}
     summary, notes = _summary(s, bounds, connected), _notes(s, net, bounds)
-    if net.input_dim > 20_000 and not is_cached(_profile, net, method, s.maxout):
+    if net.input_dim > 20_000 and not is_cached(profile, net, method, s.maxout):
         waiting = {name: theme.placeholder("", "Computing…") for name in ("dimensions", "gain")}
         sentence = pretty(f"{named(method)} allows <b>{bounds[s.method][0]}</b> regions.")
         yield View(sentence, waiting | {"diagram": diagram}, _GRID, (3, 7), summary, notes)
     next(stages)
-    steps, bare_steps = [_profile(each, method, s.maxout) for each in track((net, bare))]
+    steps, bare_steps = [profile(each, method, s.maxout) for each in track((net, bare))]
     figures = {"dimensions": dimension_heatmap(steps, method, bare_steps), "diagram": diagram}
     sentence = (f"{escape(net.name)}. " if net.name else "") + pretty(_sentence(steps, method, bounds[s.method]))
     for _ in stages:

@@ -10,25 +10,16 @@ import numpy as np
 from ....bounds.lower import lower_by_depth
 from ....bounds.methods import resolve
 from ....bounds.storage import to_json
-from ....bounds.upper import histograms_after_layers
 from ....exports import records
 from ....regions.files import to_npz
-from ....regions.network import Network
 from ..common import call, standing
 from . import showing
 from .settings import PRESETS, RegionSettings
 
 
-def _network(s: RegionSettings) -> Network:
-    return showing.pictured(s).network
-
-
 def code(s: RegionSettings) -> str:
     if s.view == "training":
-        epoch, run = (
-            min(s.epoch, len(showing.trained(s).networks) - 1),
-            call("train", s.task, list(s.hidden()), seed=s.seed),
-        )
+        epoch, run = showing.shown_epoch(s), call("train", s.task, list(s.hidden()), seed=s.seed)
         return f"from linreg_explorer.regions.training import train\nrun = {run}\nresult = run.counts[{epoch}]"
     if s.upload and s.preset == "upload":
         source = f"network = {call('lx.load_network', s.upload.name)}"
@@ -75,24 +66,25 @@ def table(s: RegionSettings, figure: str) -> Any:
     shape, true = network.architecture(), count.dimension_histograms or [[]] * network.depth
     if figure == "dimensions":
         method = resolve(s.method)
-        pairs = enumerate(
-            zip_longest(true[s.layer - 1], histograms_after_layers(shape, method)[s.layer - 1], fillvalue=0)
-        )
+        pairs = enumerate(zip_longest(true[s.layer - 1], showing.histograms(shape, method)[s.layer - 1], fillvalue=0))
         return records(
             [
                 {"dimension": d, "regions": a if count.complete else None, "bound": b} | standing(method)
                 for d, (a, b) in pairs
             ]
         )
-    upper = {method.label: histograms_after_layers(shape, method) for method in showing.upper_methods(s)}
+    upper = showing.upper_bounds(s, shape)
     lower = lower_by_depth(network.input_dim, network.hidden, "best")
     return records(
         [
             {"layer": k + 1, "regions": sum(true[k]) or None, "lower bound": lower[k].exact}
-            | {label: sum(histograms[k]) for label, histograms in upper.items()}
+            | {method.label: bounds[k] for method, bounds in upper.items()}
             for k in range(network.depth)
         ]
     )
 
 
-FILES = {"json": lambda s: to_json(_network(s).architecture()).encode(), "npz": lambda s: to_npz(_network(s))}
+FILES = {
+    "json": lambda s: to_json(showing.shown_network(s).architecture()).encode(),
+    "npz": lambda s: to_npz(showing.shown_network(s)),
+}

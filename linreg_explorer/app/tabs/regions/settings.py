@@ -35,14 +35,25 @@ class Preset:
     call: Callable[[int, int], tuple[Callable[..., built.Construction], list[Any]]]  # from the width and the depth
     opening: dict[str, int]
     claim: str
+    inputs: int = 2
+    layers: int | None = None  # the number of hidden layers, unless the depth slider sets it
 
 
 PRESETS = {
     "line": Preset(
-        "Best γ(1,n) (A.1.5)", lambda n, _: (built.best_line, [n]), {"width": 6}, "Its activation histogram is γ(1,n)"
+        "Best γ(1,n) (A.1.5)",
+        lambda n, _: (built.best_line, [n]),
+        {"width": 6},
+        "Its activation histogram is γ(1,n)",
+        inputs=1,
+        layers=1,
     ),
     "polygon": Preset(
-        "Regular n-gon", lambda n, _: (built.polygon, [n]), {"width": 7}, "All units are active inside the polygon"
+        "Regular n-gon",
+        lambda n, _: (built.polygon, [n]),
+        {"width": 7},
+        "All units are active inside the polygon",
+        layers=1,
     ),
     "folding": Preset(
         "Folding (Montúfar)",
@@ -64,18 +75,24 @@ PRESETS = {
         lambda n, _: (built.imperfect, [n]),
         {"width": 1},
         "No second-layer unit can cut all three pieces",
+        inputs=1,
+        layers=2,
     ),
     "unmended": Preset(
         "Prop. 9, no skip",
         lambda n, _: (built.proposition_9, [n, False]),
         {"width": 2},
         "A second-layer unit cuts three of four pieces",
+        inputs=1,
+        layers=2,
     ),
     "mended": Preset(
         "Prop. 9, with skip",
         lambda n, _: (built.proposition_9, [n, True]),
         {"width": 2},
         "With the skip, each unit cuts all four pieces",
+        inputs=1,
+        layers=2,
     ),
 }
 _NETWORKS = {"": "Random"} | {key: preset.title for key, preset in PRESETS.items()} | {"upload": "Your file"}
@@ -107,7 +124,7 @@ def _pictured(s: RegionSettings) -> bool:
 
 def _coloured(s: RegionSettings) -> bool:
     """Whether the picture is a plane; one input gives a graph."""
-    flat = s.preset in ("line", "imperfect", "unmended", "mended") if s.preset else s.n0 == 1
+    flat = PRESETS[s.preset].inputs == 1 if s.preset in PRESETS else not s.preset and s.n0 == 1
     return _trains(s) or (_pictured(s) and not flat)
 
 
@@ -125,9 +142,7 @@ def _depth(s: RegionSettings) -> int:
 def _layers(s: RegionSettings) -> int:
     if s.preset == "upload":
         return s.network().depth if s.upload else 1
-    if s.preset and "depth" not in PRESETS[s.preset].opening:
-        return 1 if s.preset in ("line", "polygon") else 2
-    return s.depth if s.preset else _depth(s)
+    return (PRESETS[s.preset].layers or s.depth) if s.preset else _depth(s)
 
 
 @dataclass(frozen=True)

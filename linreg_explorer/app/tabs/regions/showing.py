@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ....bounds.architecture import Architecture
 from ....bounds.lower import lower_by_depth
 from ....bounds.methods import Method, resolve
 from ....bounds.upper import histograms_after_layers
@@ -22,6 +23,7 @@ from ....regions import training
 from ....regions.constructions import imperfect, proposition_9
 from ....regions.counting import Count, count_regions
 from ....regions.geometry import Partition, partition
+from ....regions.network import Network
 from ....regions.sweeps import sweep_seeds
 from ...view import Offer, Point, View
 from ..common import XIE, caveats, named
@@ -29,7 +31,7 @@ from .settings import PRESETS, RegionSettings, parse_window
 
 WORK = 600_000  # for one count: a few seconds
 _UPPER = ("naive", "montufar", "serra", "xie", "antipodal")
-_histograms, _train, _seeds = cached(histograms_after_layers), cached(training.train), cached(sweep_seeds)
+histograms, _train, _seeds = cached(histograms_after_layers), cached(training.train), cached(sweep_seeds)
 
 
 def slice_points(input_dim: int) -> np.ndarray | None:
@@ -63,15 +65,21 @@ def trained(s: RegionSettings) -> training.Training:
     return _train(s.task, s.hidden(), seed=s.seed)
 
 
+def shown_epoch(s: RegionSettings) -> int:
+    return min(s.epoch, len(trained(s).networks) - 1)
+
+
+def shown_network(s: RegionSettings) -> Network:
+    return trained(s).networks[shown_epoch(s)] if s.view == "training" else s.network()
+
+
 def pictured(s: RegionSettings) -> Partition:
-    if s.view != "training":
-        return _partition(s.counting())
-    networks = trained(s).networks
-    return partition(networks[min(s.epoch, len(networks) - 1)], training.BOX)
+    return partition(shown_network(s), training.BOX) if s.view == "training" else _partition(s.counting())
 
 
-def upper_methods(s: RegionSettings) -> list[Method]:
-    return list(dict.fromkeys(map(resolve, (*_UPPER, s.method))))
+def upper_bounds(s: RegionSettings, shape: Architecture) -> dict[Method, list[int]]:
+    """Each method's bound after each layer."""
+    return {each: list(map(sum, histograms(shape, each))) for each in map(resolve, (*_UPPER, s.method))}
 
 
 def _window(s: RegionSettings, result: Partition) -> np.ndarray | None:
@@ -103,7 +111,7 @@ def _regions(s: RegionSettings) -> Iterator[View]:
     result = _partition(key)
     network, shape = result.network, result.network.architecture()
     picture = graph(result, s.layer) if len(result.axes) == 1 else plane(result, s.layer, s.colour, _window(s, result))
-    upper = {each: list(map(sum, _histograms(shape, each))) for each in upper_methods(s)}
+    upper = upper_bounds(s, shape)
     lower = [value.exact or 1 for value in lower_by_depth(network.input_dim, network.hidden, "best")]
     notes = shape.notes + caveats(method, widest=max(network.hidden))
     if network.input_dim > 2:
@@ -116,7 +124,7 @@ def _regions(s: RegionSettings) -> Iterator[View]:
             "By dimension", "Counting…" if count is None else "The count reached the work limit."
         )
         if count is not None and count.complete:
-            true, bound = count.dimension_histograms[s.layer - 1], _histograms(shape, method)[s.layer - 1]
+            true, bound = count.dimension_histograms[s.layer - 1], histograms(shape, method)[s.layer - 1]
             figures["dimensions"] = charts.dimension_bars(true, bound, method, s.layer)
         sentence = _sentence(s, result, count, upper)
         return View(sentence, figures, ("picture counts", "picture dimensions"), (3, 2), notes=notes)
@@ -172,8 +180,7 @@ def _efficiency(s: RegionSettings) -> Iterator[View]:
 def _training(s: RegionSettings) -> Iterator[View | Offer]:
     run = trained(s)
     yield Offer("epoch", len(run.networks) - 1)
-    epoch = min(s.epoch, len(run.networks) - 1)
-    result = pictured(s)
+    epoch, result = shown_epoch(s), pictured(s)
     picture = plane(result, result.network.depth, s.colour, _window(s, result), class_points(run.X, run.y, (0, 1)))
     sentence = (
         f"After {counted(epoch, 'epoch')} the picture has <b>{counted(result.count, 'region')}</b>, against "
